@@ -1,0 +1,1 @@
+"""The TF-IDF index of prototype headlines. No TensorFlow."""

@@ -1,0 +1,1 @@
+"""What both papers share: text, corpora, layers and the trainer."""

@@ -1,0 +1,1 @@
+"""Reading documents and corpora. No TensorFlow."""

@@ -1,0 +1,1 @@
+"""Normalising, sentences, TextRank, tokens, vocabulary and casing. No TensorFlow."""

@@ -1,0 +1,1 @@
+"""The one trainer: strategy, checkpoints and TensorBoard. It knows neither paper."""

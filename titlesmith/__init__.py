@@ -1,0 +1,1 @@
+"""Titles that are faithful to a text and make people want to read it."""

@@ -1,0 +1,55 @@
+"""What a user can ask of a list of titles."""
+
+from dataclasses import dataclass
+
+from titlecore.errors import ConfigError
+
+STYLES = ("plain", "question", "colon", "catchy")
+KINDS = ("auto", "paper", "news")
+MOST_TITLES = 20
+LONGEST_OPTION = 500
+
+
+@dataclass(frozen=True)
+class Options:
+    n: int = 1
+    """How many titles to return, best first."""
+    kind: str = "auto"
+    like: str | None = None
+    """An example title to take the style latent from."""
+    style: str | None = None
+    keywords: tuple[str, ...] = ()
+    """For TiZen's hashtag, in place of the document's own."""
+    max_words: int | None = None
+    max_chars: int | None = None
+    must_include: tuple[str, ...] = ()
+    compare: str | bool = False
+    """A title to rank among ours, or True for the document's own."""
+    rules: bool = True
+    """TiZen's catchiness rules: a `Name:` or `#Keyword:` prefix."""
+    guard: bool = True
+    """Allow only names and numbers that the document has."""
+    rerank: bool = True
+    """False gives plain beam search: one style, ordered by likelihood."""
+    explain: bool = False
+    """Fill each candidate's `words` with what it attended to."""
+
+    def __post_init__(self) -> None:
+        if not 1 <= self.n <= MOST_TITLES:
+            raise ConfigError(f"the number of titles must be from 1 to {MOST_TITLES}, not {self.n}")
+        if self.kind not in KINDS:
+            raise ConfigError(f"unknown kind {self.kind!r}: choose from {', '.join(KINDS)}")
+        if self.style is not None and self.style not in STYLES:
+            raise ConfigError(f"unknown style {self.style!r}: choose from {', '.join(STYLES)}")
+        if self.style is not None and self.like is not None:
+            raise ConfigError("give a named style or an example title, not both")
+        for unit, budget in (("words", self.max_words), ("characters", self.max_chars)):
+            if budget is not None and budget < 1:
+                raise ConfigError(f"the most {unit} in a title must be at least 1, not {budget}")
+        texts = [("example title", self.like), ("title to compare", self.compare)]
+        texts += [("required phrase", phrase) for phrase in self.must_include]
+        for name, text in texts:
+            if isinstance(text, str) and not any(character.isalnum() for character in text):
+                raise ConfigError(f"the {name} has no words")
+            if isinstance(text, str) and len(text) > LONGEST_OPTION:
+                raise ConfigError(f"the {name} is over {LONGEST_OPTION} characters long")

@@ -1,0 +1,1 @@
+"""TiZen: Neural Title Generation for Scientific Papers (Jain et al.)."""
