@@ -1,0 +1,117 @@
+"""One batch, from its input files to its output file."""
+
+import os
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from titlecore.corpus.fingerprint import fingerprint_of, visible_files
+from titlecore.corpus.reading import Columns
+from titlecore.errors import InputError
+from titlecore.files import atomic_file
+from titlesmith.batch.journal import Entry, journal_beside
+from titlesmith.batch.records import (
+    STANDARD_INPUT,
+    Record,
+    TitleSource,
+    is_one_document,
+    read_records,
+    require_inputs,
+    titled,
+)
+from titlesmith.batch.writing import output_suffix, printed, write_lines, write_table
+from titlesmith.options import Options
+from titlesmith.suggestion import Suggestion
+from titlesmith.version import version
+
+_SHIPPED_MODELS = Path(__file__).parents[1] / "models"
+
+
+@dataclass(frozen=True)
+class BatchReport:
+    total: int
+    failed: int
+    resumed: int = 0
+    """How many of the records an earlier, interrupted run had finished."""
+
+
+def title_file(
+    inputs: Sequence[Path],
+    output: Path,
+    titler: TitleSource,
+    options: Options,
+    columns: Columns = Columns(),
+    progress: Callable[[int], None] | None = None,
+    *,
+    model: str | Path | None = None,
+    as_json: bool = False,
+    notify: Callable[[str], None] = lambda message: None,
+    on_result: Callable[[Record, Suggestion], None] = lambda record, suggestion: None,
+) -> BatchReport:
+    """Title every record of `inputs` into `output`, whose suffix chooses the format.
+
+    `progress` is told how many records are finished so far. `model` is the name or folder that
+    `titler` was built from: given it, an interrupted batch can resume, and `notify` says so.
+    """
+    inputs, output = [Path(path) for path in inputs], Path(output)
+    require_inputs(inputs)
+    _protect_inputs(inputs, output)
+    suffix = output_suffix(output, as_json)
+    alone = is_one_document(inputs)
+    job = None if alone or model is None else _job(inputs, model, options, columns)
+    target = Path(os.path.realpath(output))  # A link stays a link.
+
+    with journal_beside(target, job) as journal:
+        resumed = journal.count
+        if resumed:
+            notify(f"{output}: resuming after the {resumed:,} records already done")
+        elif journal.restarted:
+            notify(f"{output}: starting over, because the input, model or options changed")
+        remaining = islice(read_records(inputs, columns), resumed, None)
+        for record, suggestion in titled(remaining, titler, options, alone):
+            journal.append(Entry(_row(record), suggestion.to_json()))
+            on_result(record, suggestion)
+            if progress:
+                progress(journal.count)
+        with atomic_file(target) as draft:
+            if as_json or suffix == ".txt":
+                spaced = options.n > 1 and not alone
+                write_lines((printed(entry.result, as_json, spaced) for entry in journal), draft)
+            else:
+                write_table(journal, options, suffix, draft)
+        return BatchReport(journal.count, journal.failed, resumed)
+
+
+def _row(record: Record) -> dict[str, Any]:
+    """A row's own columns. A whole file has none, so its name stands for it."""
+    document = record.document
+    if not document.fields and (record.number is None or record.source.is_dir()):
+        return {"id": document.id}
+    return {str(name): value for name, value in document.fields.items()}
+
+
+def _protect_inputs(inputs: Sequence[Path], output: Path) -> None:
+    if not output.exists():
+        return
+    if not output.is_file():
+        raise InputError(f"{output}: the output must be an ordinary file")
+    written = output.stat()
+    for file in (file for path in inputs for file in visible_files(path)):
+        # Files are compared by identity, so that no link or other spelling gets by.
+        if os.path.samestat(written, os.fstat(0) if file == STANDARD_INPUT else file.stat()):
+            raise InputError(f"{output}: refusing to overwrite an input; choose another output")
+
+
+def _job(inputs: Sequence[Path], model: str | Path, *settings: object) -> str | None:
+    """All that decides a batch's results, or None if an input cannot be read twice."""
+    if not all(path.is_file() or path.is_dir() for path in inputs):
+        return None
+    # Shipped files count even beside a user's model, since the attraction scorers are among them.
+    models = [folder for folder in (Path(model), _SHIPPED_MODELS) if folder.is_dir()]
+    names = [str(name) for name in (*inputs, model)]
+    try:
+        return fingerprint_of([*inputs, *models], names, version(), *settings)
+    except OSError:  # Reading will report the file, as one bad record.
+        return None

@@ -1,0 +1,97 @@
+"""The records of several inputs as one stream, each paired with its suggestion."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import tee
+from pathlib import Path
+from typing import Protocol
+
+from titlecore.corpus.document import Document
+from titlecore.corpus.fingerprint import visible_files
+from titlecore.corpus.reading import Columns, is_collection, read_documents
+from titlecore.errors import InputError
+from titlesmith.options import Options
+from titlesmith.suggestion import Suggestion
+
+STANDARD_INPUT = Path("-")
+MOST_BYTES_COUNTED = 20 << 20
+
+
+class TitleSource(Protocol):
+    def titles(self, documents: Iterable[Document], options: Options) -> Iterator[Suggestion]: ...
+
+
+@dataclass(frozen=True)
+class Record:
+    document: Document
+    source: Path
+    number: int | None
+    """Its place in a collection, from 1. None for a file that is one document."""
+
+    def locate(self, message: str) -> str:
+        """Say which record a message is about, unless its reader already has."""
+        name = "standard input" if self.source == STANDARD_INPUT else str(self.source)
+        if name in message:
+            return message
+        if self.number is None:
+            return f"{name}: {message}"
+        if self.document.id.startswith(name):
+            return f"{self.document.id}: {message}"
+        return f"{name}, record {self.number} (id {self.document.id}): {message}"
+
+
+def is_one_document(inputs: Sequence[Path]) -> bool:
+    return len(inputs) == 1 and not is_collection(inputs[0])
+
+
+def require_inputs(inputs: Sequence[Path]) -> None:
+    """A mistyped name is caught before any work is done."""
+    for path in inputs:
+        if path != STANDARD_INPUT and not path.exists():
+            raise InputError(f"{path}: no such file or folder")
+
+
+def read_records(inputs: Sequence[Path], columns: Columns) -> Iterator[Record]:
+    """Among several inputs, a file that cannot be read is one bad record, and the rest go on."""
+    for path in inputs:
+        number, collection = 0, False
+        try:
+            collection = is_collection(path)
+            for number, document in enumerate(read_documents(path, columns), 1):
+                yield Record(document, path, number if collection else None)
+            if not number:
+                raise InputError(f"{path}: it has no records")
+        except (InputError, OSError) as error:
+            if len(inputs) == 1:
+                raise
+            cause = f"{path}: {error.strerror}" if isinstance(error, OSError) else str(error)
+            yield Record(Document("", id=str(path), error=cause), path, None)
+
+
+def count_records(inputs: Sequence[Path], columns: Columns) -> int | None:
+    """The length of a progress bar, or None where counting would delay the start."""
+    if not all(path.is_file() or path.is_dir() for path in inputs):
+        return None
+    files = [file for path in inputs for file in visible_files(path)]
+    collections = [file for file in files if is_collection(file)]
+    if sum(file.stat().st_size for file in collections) > MOST_BYTES_COUNTED:
+        return None
+    try:
+        return len(files) - len(collections) + sum(1 for _ in read_records(collections, columns))
+    except InputError:
+        return None
+
+
+def titled(
+    records: Iterable[Record], titler: TitleSource, options: Options, alone: bool
+) -> Iterator[tuple[Record, Suggestion]]:
+    """Title records lazily. A document that is `alone` raises its error, as there is no rest."""
+    ours, theirs = tee(records)
+    suggestions = titler.titles((record.document for record in theirs), options)
+    for record, suggestion in zip(ours, suggestions, strict=True):
+        if not suggestion.error:
+            yield record, suggestion
+        elif alone:
+            raise InputError(record.locate(suggestion.error))
+        else:
+            yield record, replace(suggestion, error=record.locate(suggestion.error))

@@ -1,0 +1,166 @@
+"""`titlesmith infer`: title a document, or a batch of them."""
+
+import argparse
+import re
+import sys
+from collections.abc import Sequence
+from dataclasses import fields
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from titlecore.corpus.reading import Columns
+from titlecore.errors import ConfigError, InputError
+from titlesmith.batch import BatchReport, title_file
+from titlesmith.batch.journal import json_line
+from titlesmith.batch.records import is_one_document, read_records, require_inputs, titled
+from titlesmith.batch.writing import SUFFIXES, printed
+from titlesmith.cli.arguments import add_column_arguments, columns_from
+from titlesmith.cli.console import say
+from titlesmith.cli.reporter import Reporter
+from titlesmith.options import KINDS, MOST_TITLES, STYLES, Options
+
+if TYPE_CHECKING:
+    from titlesmith.titler import Titler
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("files", nargs="*", type=Path, metavar="FILE", help="a document, table or folder, or -")
+    add("--model", default="dahg", help="dahg (the default), tizen, a model's name, or a folder")
+    add("--kind", choices=KINDS, default="auto", help="what the text is (default: auto)")
+
+    add = parser.add_argument_group("titles").add_argument
+    add("-n", type=int, default=1, help=f"how many, best first (1 to {MOST_TITLES})")
+    add("--like", metavar="TITLE", help="take the style of this example")
+    add("--style", choices=STYLES, help="take a named style")
+    add("--keywords", type=_keywords, default=(), metavar='"A, B"', help="for TiZen's hashtag")
+    add("--max-words", type=int, metavar="N", help="the most words in a title")
+    add("--max-chars", type=int, metavar="N", help="the most characters in a title")
+    add(
+        "--must-include",
+        action="append",
+        default=[],
+        metavar="PHRASE",
+        help="a phrase that every title must have; repeat the flag for more",
+    )
+    add(
+        "--compare",
+        nargs="?",
+        const=True,
+        default=False,
+        metavar="TITLE",
+        help="rank your title among ours (default: the document's own)",
+    )
+    add("--no-rules", dest="rules", action="store_false", help="no Name: or #Keyword: from TiZen")
+    add("--no-guard", dest="guard", action="store_false", help="allow names that the text lacks")
+    add("--no-rerank", dest="rerank", action="store_false", help="plain beam search order")
+
+    add = parser.add_argument_group("output").add_argument
+    add("--json", action="store_true", help="one JSON object a line, with scores")
+    add("--explain", action="store_true", help="--json, with what each word attended to")
+    add("-o", "--output", type=Path, metavar="FILE", help=f"write {', '.join(SUFFIXES)}")
+    add("--show-text", action="store_true", help="print what the model would read, and stop")
+    add_column_arguments(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    inputs = _inputs(arguments)
+    options, columns = _options(arguments), columns_from(arguments)
+    as_json = arguments.json or arguments.explain
+    output = None if arguments.output == Path("-") else arguments.output
+    if arguments.show_text and output:
+        raise ConfigError("--show-text prints to standard output, so it cannot go with -o")
+    require_inputs(inputs)
+    titler = _titler(arguments.model)
+    if arguments.show_text:
+        return _show_text(inputs, columns, titler, options, as_json)
+
+    with Reporter(inputs, columns) as reporter:
+        if output:
+            report = title_file(
+                inputs,
+                output,
+                titler,
+                options,
+                columns,
+                reporter.progress,
+                model=arguments.model,
+                as_json=as_json,
+                notify=reporter.say,
+                on_result=reporter.result,
+            )
+        else:
+            report = _print_titles(inputs, columns, titler, options, as_json, reporter)
+    if report.failed or (output and not is_one_document(inputs)):
+        summary = f"titled {report.total - report.failed:,} of {report.total:,} records"
+        say(f"{output}: {summary}" if output else summary)
+    return 1 if report.failed else 0
+
+
+def _keywords(text: str) -> tuple[str, ...]:
+    return tuple(keyword.strip() for keyword in re.split("[,;，；、]", text) if keyword.strip())
+
+
+def _inputs(arguments: argparse.Namespace) -> list[Path]:
+    if arguments.files:
+        return arguments.files
+    if isinstance(arguments.compare, str):
+        raise ConfigError(
+            f"--compare took {arguments.compare!r} for a title, and no file is left: "
+            "put the file before --compare"
+        )
+    raise ConfigError("name a file to title, or - for standard input (see --help)")
+
+
+def _options(arguments: argparse.Namespace) -> Options:
+    values = {field.name: getattr(arguments, field.name) for field in fields(Options)}
+    return Options(**values | {"must_include": tuple(arguments.must_include)})
+
+
+def _titler(model: str) -> "Titler":
+    from titlesmith.titler import Titler  # --help has no need of it.
+
+    return Titler(model)
+
+
+def _print_titles(
+    inputs: Sequence[Path],
+    columns: Columns,
+    titler: "Titler",
+    options: Options,
+    as_json: bool,
+    reporter: Reporter,
+) -> BatchReport:
+    alone = is_one_document(inputs)
+    total = failed = 0
+    for record, suggestion in titled(read_records(inputs, columns), titler, options, alone):
+        total += 1
+        failed += bool(suggestion.error)
+        reporter.print(printed(suggestion.to_json(), as_json, options.n > 1 and not alone))
+        reporter.result(record, suggestion)
+        reporter.progress(total)
+    return BatchReport(total, failed)
+
+
+def _show_text(
+    inputs: Sequence[Path], columns: Columns, titler: "Titler", options: Options, as_json: bool
+) -> int:
+    code = 0
+    for record in read_records(inputs, columns):
+        document = record.document
+        shown: dict[str, str | None] = {"id": document.id, "text": None}
+        try:
+            if document.error:
+                raise InputError(document.error)
+            shown["text"] = titler.text_read(document, options)
+        except InputError as error:
+            shown["error"] = message = record.locate(str(error))
+            if is_one_document(inputs):
+                raise InputError(message) from error
+            say(f"error: {message}")
+            code = 1
+        for warning in document.warnings:
+            say(f"warning: {record.locate(warning)}")
+        line = json_line(shown) if as_json else " ".join((shown["text"] or "").split())
+        sys.stdout.write(line + "\n")
+    return code
