@@ -4,6 +4,8 @@ import re
 from functools import cache
 from typing import Any
 
+from titlecore.text.language import HAN
+
 # These lead into what follows, so a sentence never ends on one.
 _LEADING = """
     e.g i.e eg ie cf viz vs v a.k.a w.r.t s.t approx ca fig figs eq eqs eqn sec secs sect tab ch
@@ -22,11 +24,10 @@ _OPENERS = """
 """
 
 _PARAGRAPH_BREAK = re.compile(r"\n\s*\n")
-_HAN = "\u3400-\u9fff"
-_CHINESE_WRAP = re.compile(rf"(?<=[{_HAN}，。、；：！？,])[ \t\r]*\n\s*(?=[{_HAN}])")
+_CHINESE_WRAP = re.compile(rf"(?<=[{HAN}，。、；：！？,])[ \t\r]*\n\s*(?=[{HAN}])")
 # NFKC turns the wide "！" and "？" into ASCII, so those count too after a Chinese character.
 _CHINESE_END = re.compile(
-    rf"(?:[。！？]|(?<=[{_HAN}”》)])[!?])[。！？!?]*+[”’」』）)]*+(?![》,，、])"
+    rf"(?:[。！？]|(?<=[{HAN}”》)])[!?])[。！？!?]*+[”’」』）)]*+(?![》,，、])"
 )
 _POSSIBLE_END = re.compile(r"[.!?]\S*\s")
 # Untrained, Punkt never ends a sentence on an initial or an abbreviation: "a graph G. We show".
