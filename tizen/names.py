@@ -38,7 +38,7 @@ _NAMING = re.compile(
 _FIRST_PERSON = re.compile(r"\b(?:we|our|this|new|novel|proposed|resulting)\b", re.I)
 _SYSTEM = (
     r"(?:model|method|approach|framework|system|algorithm|dataset|corpus|benchmark|tool|toolkit"
-    r"|library|solution|metric|architecture|network|detector|technique|pipeline)"
+    r"|library|solution|metric|architecture|network|detector|technique|pipeline|version)"
 )
 _OUR_SYSTEM = re.compile(
     rf"\b(?:[Oo]ur|[Tt]he (?:proposed|resulting|improved|new)) (?:[a-z-]+ ){{0,2}}{_SYSTEM},? $"

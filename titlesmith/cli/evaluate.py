@@ -1,0 +1,86 @@
+"""`titlesmith evaluate`: score models, baselines and predictions against real titles."""
+
+import argparse
+import json
+import sys
+from pathlib import Path
+
+from titlecore.corpus.splits import SPLITS
+from titlecore.errors import ConfigError
+from titlesmith.cli.arguments import add_column_arguments, columns_from
+from titlesmith.cli.console import say
+from titlesmith.options import Options
+
+_SWITCHES = {
+    "rules": "the catchiness rules",
+    "guard": "the faithfulness guard",
+    "rerank": "reranking",
+}
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("data").add_argument
+    add("--data", required=True, metavar="PATH", help="a corpus folder, or a file of records")
+    add("--split", choices=SPLITS, help="default: test for a folder; a file is scored whole")
+    add("--limit", type=int, metavar="N", help="score only the first N records")
+    add("--by", metavar="COLUMN[=VALUE]", help="also report each value, or one against the rest")
+    add("--seed", type=int, default=0, help="for resampling, hashtags and drawn splits")
+
+    add = parser.add_argument_group("systems").add_argument
+    add(
+        "--model",
+        action="append",
+        help="a name or a model folder; repeatable (default: dahg, unless there are predictions)",
+    )
+    add(
+        "--predictions",
+        action="append",
+        default=[],
+        metavar="FILE",
+        help="titles made elsewhere: one a line, JSON Lines or CSV; repeatable",
+    )
+    add("--baselines", action="store_true", help="Lead, Proto, Word Frequency, TextRank, LexRank")
+    for switch, what in _SWITCHES.items():
+        add(f"--no-{switch}", dest=switch, action="store_false", help=f"models without {what}")
+
+    add = parser.add_argument_group("output").add_argument
+    add("--json", action="store_true", help="one JSON object in place of the table")
+    add("--report", type=Path, metavar="FOLDER", help="also write FOLDER/index.html")
+    add_column_arguments(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    from titlesmith.evaluation import evaluate
+    from titlesmith.evaluation.report import write_report
+    from titlesmith.evaluation.table import format_evaluation
+
+    if arguments.report and arguments.report.exists() and not arguments.report.is_dir():
+        raise ConfigError(f"{arguments.report}: --report needs a folder, and this is a file")
+    evaluation = evaluate(
+        arguments.data,
+        arguments.model,
+        arguments.baselines,
+        predictions=arguments.predictions,
+        split=arguments.split,
+        limit=arguments.limit,
+        by=arguments.by,
+        options=Options(**{switch: getattr(arguments, switch) for switch in _SWITCHES}),
+        columns=columns_from(arguments),
+        seed=arguments.seed,
+        progress=_show_progress,
+    )
+    if arguments.json:
+        print(json.dumps(evaluation.to_json(), ensure_ascii=False))
+    else:
+        print(format_evaluation(evaluation))
+    sys.stdout.flush()
+    for warning in evaluation.warnings:
+        say(f"warning: {warning}")
+    if arguments.report:
+        say(f"wrote {write_report(evaluation, arguments.report)}")
+    return 0
+
+
+def _show_progress(step: str) -> None:
+    if sys.stderr.isatty():
+        say(f"{step}...")
