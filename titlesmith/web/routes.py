@@ -1,0 +1,124 @@
+"""The JSON API."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Query, Request
+from fastapi.concurrency import run_in_threadpool
+from fastapi.responses import FileResponse
+
+from titlecore.corpus.reading import Columns, document_from_text, is_collection, read_documents
+from titlecore.errors import InputError
+from titlesmith.web.batcher import Batcher
+from titlesmith.web.guard import LARGEST_UPLOAD
+from titlesmith.web.jobs import Jobs
+from titlesmith.web.problems import Refusal
+from titlesmith.web.schemas import (
+    Contents,
+    Health,
+    JobRequest,
+    Problem,
+    Progress,
+    TitleRequest,
+    Titles,
+)
+from titlesmith.web.uploads import Upload
+
+MOST_UPLOADS = 4
+
+_BYTES = {"content": {"application/octet-stream": {"schema": {"type": "string"}}}}
+_TAKES_A_FILE = {"requestBody": {"required": True, **_BYTES}}
+_REFUSALS: dict[int | str, dict[str, Any]] = {
+    "4XX": {"model": Problem, "description": "Refused, with the cause"},
+    503: {"model": Problem, "description": "The queue is full"},
+}
+
+
+def _contents_of(upload: Upload) -> Contents:
+    if is_collection(upload.path):
+        return Contents(collection=True)
+    document = next(read_documents(upload.path))
+    if document.error:
+        raise InputError(document.error)
+    return Contents(
+        collection=False,
+        text=document.text,
+        title=document.title,
+        keywords=document.keywords,
+        kind=document.kind,
+        warnings=tuple(map(upload.without_folder, document.warnings)),
+    )
+
+
+def api_routes(batcher: Batcher, jobs: Jobs) -> APIRouter:
+    routes = APIRouter(prefix="/api", responses=_REFUSALS)
+    upload_slots = asyncio.Semaphore(MOST_UPLOADS)
+
+    @asynccontextmanager
+    async def received(request: Request, name: str) -> AsyncIterator[Upload]:
+        """The body as a file, which is discarded if the block fails."""
+        if upload_slots.locked():
+            raise Refusal("busy", "too many files are being read; try again in a moment")
+        async with upload_slots:
+            upload = Upload(name)
+            try:
+                await upload.receive(request.stream())
+                yield upload
+            except BaseException as error:
+                upload.discard()
+                if isinstance(error, InputError):
+                    raise InputError(upload.without_folder(str(error))) from None
+                raise
+
+    @routes.get("/health")
+    async def health() -> Health:
+        """Answers once the model is loaded and warm."""
+        return Health(waiting=batcher.waiting, largest_upload=LARGEST_UPLOAD)
+
+    @routes.post("/titles")
+    async def suggest_titles(body: TitleRequest) -> Titles:
+        """Ranked titles for one text."""
+        options = body.options()
+        document = await run_in_threadpool(document_from_text, body.text)
+        (suggestion,) = await asyncio.wrap_future(batcher.submit([document], options))
+        if not suggestion.candidates:
+            raise InputError(suggestion.error or "no title meets these options")
+        return Titles(**suggestion.to_json(), text=suggestion.text if body.explain else None)
+
+    @routes.post("/documents", openapi_extra=_TAKES_A_FILE)
+    async def read_document(request: Request, name: str) -> Contents:
+        """The text to title in the file that is the body. The end of `name` gives its format."""
+        async with received(request, name) as upload:
+            contents = await run_in_threadpool(_contents_of, upload)
+        upload.discard()
+        return contents
+
+    @routes.post("/jobs", status_code=202, openapi_extra=_TAKES_A_FILE)
+    async def start_job(request: Request, query: Annotated[JobRequest, Query()]) -> Progress:
+        """Start to title every record of the file that is the body."""
+        options = query.options()
+        jobs.require_room()
+        async with received(request, query.name) as upload:
+            return jobs.start(upload, options, Columns(text=query.text_column)).progress
+
+    @routes.get("/jobs/{id}")
+    async def job_progress(id: str) -> Progress:
+        """How far a job has come."""
+        return jobs.find(id).progress
+
+    @routes.get("/jobs/{id}/file", response_class=FileResponse, responses={200: _BYTES})
+    async def job_file(id: str) -> FileResponse:
+        """Every row and column of the input, with its title."""
+        job = jobs.find(id)
+        if job.progress.state != "done":
+            raise Refusal("unfinished", f"no file: the job's state is {job.progress.state}")
+        return FileResponse(job.output, filename=job.output.name)
+
+    @routes.delete("/jobs/{id}", status_code=204)
+    async def remove_job(id: str) -> None:
+        """Stop a job, and delete its files."""
+        jobs.remove(jobs.find(id).progress.id)
+
+    return routes

@@ -1,0 +1,85 @@
+"""The JSON that the API takes and gives. Its OpenAPI description is drawn from these classes."""
+
+from dataclasses import dataclass, fields
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from titlecore.corpus.document import Kind
+from titlesmith.options import KINDS, STYLES, Options
+from titlesmith.suggestion import Candidate
+
+_MOST_PHRASES = 50
+
+
+class _Settings(BaseModel):
+    # Stripping also makes pydantic refuse a lone surrogate, which no answer could quote.
+    model_config = ConfigDict(extra="forbid", str_strip_whitespace=True)
+
+    kind: str = Field("auto", examples=list(KINDS))
+    style: str | None = Field(None, examples=list(STYLES))
+    like: str | None = Field(None, description="An example title to take the style from.")
+    max_words: int | None = None
+    max_chars: int | None = None
+    must_include: tuple[str, ...] = Field((), max_length=_MOST_PHRASES)
+    keywords: tuple[str, ...] = Field((), max_length=_MOST_PHRASES, description="For a hashtag.")
+
+    def options(self) -> Options:
+        names = {option.name for option in fields(Options)}
+        return Options(**self.model_dump(include=names, exclude_none=True))
+
+
+class TitleRequest(_Settings):
+    text: str = Field(description="An abstract or an article, in English or Chinese.")
+    n: int = Field(1, description="How many titles to return, best first.")
+    compare: str | None = Field(None, description="A title to rank among ours.")
+    explain: bool = Field(False, description="Fill `text`, and each candidate's `words`.")
+
+
+class JobRequest(_Settings):
+    name: str = Field(description="The file's name, whose end gives its format.")
+    text_column: str | None = Field(None, description="Needed where its name is not a usual one.")
+
+
+@dataclass(frozen=True, kw_only=True)
+class ComparedTitle(Candidate):
+    rank: int
+    wins: bool
+
+
+class Titles(BaseModel):
+    title: str
+    model: str | None
+    candidates: list[Candidate]
+    warnings: list[str]
+    comparison: ComparedTitle | None = None
+    text: str | None = Field(None, description="What the model read; `attended` points into it.")
+
+
+class Contents(BaseModel):
+    collection: bool = Field(description="The file holds records: send it to /api/jobs.")
+    text: str = ""
+    title: str | None = None
+    keywords: tuple[str, ...] = ()
+    kind: Kind | None = None
+    warnings: tuple[str, ...] = ()
+
+
+class Problem(BaseModel):
+    code: str
+    error: str
+
+
+class Progress(BaseModel):
+    id: str
+    state: Literal["waiting", "running", "done", "failed"] = "waiting"
+    total: int | None = Field(None, description="The file's rows, once they are counted.")
+    done: int = 0
+    failed: int = Field(0, description="The rows among `done` that could not be titled.")
+    problem: Problem | None = None
+
+
+class Health(BaseModel):
+    status: Literal["ok"] = "ok"
+    waiting: int = Field(description="Requests in the queue for the model.")
+    largest_upload: int = Field(description="In bytes.")

@@ -1,0 +1,47 @@
+// An element keeps the key of what it says, so that a change of language rewrites it in place.
+import { STRINGS } from "./strings.js";
+
+const CHOICE = "titlesmith-language";
+
+function remembered() {
+  try {
+    return localStorage.getItem(CHOICE);
+  } catch {
+    return null; // Storage is switched off.
+  }
+}
+
+let chinese = (remembered() ?? navigator.language).startsWith("zh");
+
+export function phrase(key, values = {}) {
+  const sentence = STRINGS[key]?.[Number(chinese)] ?? key;
+  return sentence.replace(/\{(\w+)\}/g, (_, name) => values[name]);
+}
+
+export function say(element, key, values = {}) {
+  Object.assign(element.dataset, { say: key, values: JSON.stringify(values) });
+  const sentence = phrase(key, values);
+  // A screen reader announces a status again whenever it is written.
+  if (element.textContent !== sentence) element.textContent = sentence;
+  return element;
+}
+
+export function translate() {
+  const each = (selector, change) => document.querySelectorAll(selector).forEach(change);
+  document.documentElement.lang = chinese ? "zh-Hans" : "en";
+  document.getElementById("language").lang = chinese ? "en" : "zh-Hans";
+  each("[data-say]", (it) => say(it, it.dataset.say, JSON.parse(it.dataset.values ?? "{}")));
+  each("[data-hint]", (it) => (it.placeholder = phrase(it.dataset.hint)));
+  each("[data-help]", (it) => (it.title = phrase(it.dataset.help)));
+  each("[data-name]", (it) => it.setAttribute("aria-label", phrase(it.dataset.name)));
+}
+
+export function switchLanguage() {
+  chinese = !chinese;
+  translate();
+  try {
+    localStorage.setItem(CHOICE, chinese ? "zh" : "en");
+  } catch {
+    // The choice then lasts for this visit.
+  }
+}
