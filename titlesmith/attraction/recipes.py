@@ -1,15 +1,14 @@
 """How each shipped scorer is made from a folder of corpora. docs/attraction.md gives its layout."""
 
 import zlib
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import islice
 from pathlib import Path
-from typing import Any
 
-from titlecore.errors import InputError
-from titlesmith.attraction.evidence import read_rows
+from titlesmith.attraction.evidence import corpus_rows
 from titlesmith.attraction.fitting import accuracy, calibrated, cross_validated, fit
+from titlesmith.attraction.kind_recipe import rebuild_router
 from titlesmith.attraction.pairs import Pair, Rated, pairs_from, titles_in, unseen
 from titlesmith.attraction.scorer import Scorer
 
@@ -32,17 +31,8 @@ class _Recipe:
     credit: str
 
 
-def corpus_rows(data: Path, *stems: str) -> Iterator[Mapping[str, Any]]:
-    """The rows of the JSON Lines files in `data` whose paths start with one of `stems`."""
-    for stem in stems:
-        if not (files := sorted(data.glob(f"{stem}*.jsonl*"))):
-            raise InputError(f"{data}: it has no {stem}*.jsonl")
-        for file in files:
-            yield from read_rows(file)
-
-
 def _clicks(data: Path, *splits: str) -> list[Pair]:
-    rows = corpus_rows(data, *(f"clicks/{split}" for split in splits))
+    rows = corpus_rows(data, *(f"clicks/{split}" for split in splits), text="winner")
     return [Pair(row["winner"], row["loser"]) for row in rows]
 
 
@@ -76,7 +66,7 @@ def _chinese(data: Path, for_judge: bool = False) -> _Evidence:
     ids, titles = {row["id"] for row in held_out}, {row["title"] for row in held_out}
     rated = [
         Rated(row["title"], row["clickbait"])
-        for row in corpus_rows(data, "clickbait-zh")
+        for row in corpus_rows(data, "clickbait-zh", text="title")
         if f"zh:{row['id']}" not in ids and row["title"] not in titles
         if (zlib.crc32(row["id"].encode()) % 3 == 0) == for_judge
     ]
@@ -98,6 +88,8 @@ _RECIPES = {
 
 
 def rebuild(name: str, data: Path) -> Scorer:
+    if name == "kind":
+        return rebuild_router(data)
     recipe = _RECIPES[name]
     evidence = recipe.gather(data)
     measured = {"cross-validated": cross_validated(evidence.pairs, recipe.features, recipe.penalty)}

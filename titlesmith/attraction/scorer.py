@@ -5,6 +5,7 @@ import zipfile
 import zlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -97,3 +98,8 @@ class Scorer:
             and all(np.isfinite(number).all() for number in numbers)
             and self.spread > 0
         )
+
+
+@cache
+def shipped(name: str) -> Scorer:
+    return Scorer.load(SHIPPED_FOLDER / f"{name}.npz")
