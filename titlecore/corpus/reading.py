@@ -1,57 +1,132 @@
-"""From a path to its documents."""
+"""From a path to its documents. Each format's parser is imported only when the format is met."""
 
-import gzip
-import json
-import lzma
+import io
+import sys
 from collections.abc import Iterator
-from dataclasses import dataclass
+from contextlib import contextmanager
+from dataclasses import replace
+from importlib import import_module
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
+from titlecore.corpus import limits
+from titlecore.corpus.columns import Columns
+from titlecore.corpus.detection import COLLECTIONS, document_format_of, format_of
 from titlecore.corpus.document import Document
+from titlecore.corpus.folders import files_in
+from titlecore.corpus.legibility import checked
+from titlecore.corpus.records import documents_of
+from titlecore.corpus.source import Source, too_large
 from titlecore.errors import InputError
 
-_OPENERS: dict[str, Any] = {".gz": gzip.open, ".xz": lzma.open}
+__all__ = ["Columns", "document_from_text", "is_collection", "read_documents"]
+
+# A pipe can be read only once, so one that `is_collection` looked into waits here for its reader.
+_open_pipes: dict[Any, Source] = {}
 
 
-@dataclass(frozen=True)
-class Columns:
-    """The columns that a user named. The others are found by their usual names."""
+def read_documents(path: str | Path, columns: Columns = Columns()) -> Iterator[Document]:  # noqa: B008
+    """Stream the documents of a file, a folder, or standard input ("-").
 
-    text: str | None = None
-    title: str | None = None
-    id: str | None = None
-
-
-def document_from_text(text: str, id: str = "") -> Document:
-    return Document(text.strip(), id=id)
+    A fault of the whole file is an InputError. A bad record, or a bad file in a folder, keeps its
+    place as a Document with an `error`.
+    """
+    with _naming(path):
+        files = files_in(Path(path)) if _is_folder(path) else None
+    if files is None:
+        yield from _read_file(path, columns)
+        return
+    for file in files:
+        try:
+            yield from _read_file(file, columns)
+        except InputError as error:
+            yield Document("", id=_name(file), error=str(error))
 
 
 def is_collection(path: str | Path) -> bool:
-    return Path(path).is_dir() or ".jsonl" in Path(path).suffixes
+    """Whether a path is a folder, or in a format that holds records. False if it is unreadable."""
+    try:
+        if _is_folder(path):
+            return True
+        with _opened(path, keep_pipe=True) as source:
+            return format_of(source) in COLLECTIONS
+    except (InputError, OSError):
+        return False
 
 
-def read_documents(path: str | Path, columns: Columns = Columns()) -> Iterator[Document]:
-    path = Path(path)
-    if path.is_dir():
-        for file in sorted(path.iterdir()):
-            yield from read_documents(file, columns)
+def document_from_text(text: str, id: str = "") -> Document:
+    """A pasted text: plain, or a whole Markdown, LaTeX or HTML source. A fault is its `error`."""
+    try:
+        if len(text) > limits.TEXT_FILE_BYTES:
+            raise too_large(limits.TEXT_FILE_BYTES)
+        text = text.encode(errors="replace").decode().lstrip("\ufeff")
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+        return _finished(_parser(document_format_of(text)).parse(text), id)
+    except InputError as error:
+        return Document("", id=id, error=f"{id or 'the document'}: {error}")
+
+
+def _read_file(path: str | Path, columns: Columns) -> Iterator[Document]:
+    with _naming(path), _opened(path) as source:
+        name = format_of(source)
+        if name in COLLECTIONS:
+            yield from documents_of(_parser(name).rows(source, columns), source.name, columns)
+        else:
+            yield _finished(_parser(name).read(source), source.name)
+
+
+def _parser(name: str) -> ModuleType:
+    return import_module(f"titlecore.corpus.formats.{name}")
+
+
+def _finished(document: Document, id: str) -> Document:
+    if not document.text:
+        causes = "; ".join(document.warnings)
+        raise InputError("has no text to title" + (f": {causes}" if causes else ""))
+    return replace(document, id=id, warnings=document.warnings + checked(document.text))
+
+
+def _is_folder(path: str | Path) -> bool:
+    return str(path) not in ("", "-") and Path(path).is_dir()
+
+
+def _name(path: str | Path) -> str:
+    """A name that can be printed, even if the file system's is not valid Unicode."""
+    if str(path) == "-":
+        return "standard input"
+    return str(path).encode(errors="surrogateescape").decode(errors="replace")
+
+
+@contextmanager
+def _naming(path: str | Path) -> Iterator[None]:
+    """Start every fault with the name of its file."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{_name(path)}: {error}") from error
+    except FileNotFoundError as error:
+        raise InputError(f"{_name(path)}: no such file or folder") from error
+    except OSError as error:
+        raise InputError(f"{_name(path)}: cannot be read: {error.strerror or error}") from error
+
+
+@contextmanager
+def _opened(path: str | Path, keep_pipe: bool = False) -> Iterator[Source]:
+    if str(path) != "-" and not Path(path).is_fifo():
+        with Path(path).open("rb") as stream:
+            yield Source(stream, _name(path), Path(path))
         return
-    if not path.exists():
-        raise InputError(f"{path}: no such file")
-    with _OPENERS.get(path.suffix, open)(path, "rt", encoding="utf-8-sig") as lines:
-        if not is_collection(path):
-            yield document_from_text(lines.read(), id=str(path))
-            return
-        for number, line in enumerate(lines, 1):
-            row = json.loads(line)
-            keywords = row.get("keywords") or ()
-            if isinstance(keywords, str):
-                keywords = [keyword.strip() for keyword in keywords.split(",")]
-            yield Document(
-                row[columns.text or "text"],
-                id=str(row.get(columns.id or "id", number)),
-                title=row.get(columns.title or "title"),
-                keywords=tuple(keywords),
-                fields=row,
-            )
+    key = sys.stdin if str(path) == "-" else str(path)
+    source = _open_pipes.pop(key, None) or Source(_pipe(path), _name(path))
+    if keep_pipe:
+        _open_pipes[key] = source
+    yield source
+
+
+def _pipe(path: str | Path) -> Any:
+    if str(path) != "-":
+        return Path(path).open("rb")
+    if sys.stdin is None:
+        raise InputError("is closed")
+    return getattr(sys.stdin, "buffer", None) or io.BytesIO(sys.stdin.read().encode())

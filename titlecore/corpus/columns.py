@@ -1,0 +1,107 @@
+"""Which column of a table holds the text, which the title, and which the id."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from titlecore.errors import InputError
+
+# For each role, the usual names, then names that count only where none of those is present.
+_NAMES = {
+    "text": (
+        {"abstract", "text", "body", "content", "article", "正文"},
+        {"abstracts", "abstractnote", "abstracttext", "articlebody", "articletext", "bodytext"}
+        | {"contents", "fulltext", "maintext", "story", "document", "内容", "文章", "文本"},
+        {"summary", "description", "摘要"},
+    ),
+    "title": (
+        {"title", "headline", "标题"},
+        {"articletitle", "papertitle", "documenttitle", "题目", "题名", "篇名"},
+    ),
+    "id": ({"id"}, {"key", "paperid", "articleid", "编号"}, {"doi"}, {"url"}),
+    "keywords": ({"keywords", "关键词", "关键字"}, {"keyword", "authorkeywords"}, {"tags"}),
+}
+_MOST_LISTED = 30
+
+
+@dataclass(frozen=True)
+class Columns:
+    """The columns that a user named. The others are found by their usual names."""
+
+    text: str | None = None
+    title: str | None = None
+    id: str | None = None
+
+
+@dataclass(frozen=True)
+class Layout:
+    """The columns that were found, spelled as the file spells them."""
+
+    text: str | None
+    title: str | None
+    id: str | None
+    keywords: str | None
+
+
+def find_layout(names: Sequence[str], columns: Columns) -> Layout:
+    """The layout of a file. Where it is unclear, an InputError lists the columns."""
+    for role in ("text", "title", "id"):
+        named = getattr(columns, role)
+        found = _candidates(names, role, columns)
+        advice = f"name one with --{role}-column. The columns are: {_listed(names)}"
+        if named is not None and not found:
+            raise InputError(f"has no column {named!r}. The columns are: {_listed(names)}")
+        if role == "text" and not found:
+            raise InputError(f"no column has a usual name for the text: {advice}")
+        if role != "id" and len(found) > 1:
+            raise InputError(f"the {role} could be {' or '.join(map(repr, found[:5]))}: {advice}")
+    return record_layout(names, columns)
+
+
+def record_layout(names: Sequence[str], columns: Columns, usual: Layout | None = None) -> Layout:
+    """The layout of one record, which may lack columns of its file's `usual` layout, or add some."""
+    chosen = {}
+    for role in _NAMES:
+        found = _candidates(names, role, columns)
+        preferred = getattr(usual, role, None)
+        chosen[role] = preferred if preferred in names else next(iter(found), None)
+    return Layout(**chosen)
+
+
+def has_text_column(names: Iterable[str], columns: Columns) -> bool:
+    return bool(_candidates(list(names), "text", columns))
+
+
+def is_plain_header(line: str) -> bool:
+    """Whether a line is beyond doubt the header of a table, though no suffix says so."""
+    names = re.split("[\t,;]", line[:2000])
+    if any(len(name.split()) > 4 for name in names):
+        return False
+    found = record_layout(names, Columns())
+    return found.text is not None and (found.title or found.id) is not None
+
+
+def _candidates(names: Sequence[str], role: str, columns: Columns) -> list[str]:
+    named = getattr(columns, role, None)
+    if named is not None:
+        return [named] if named in names else [n for n in names if _key(n) == _key(named)]
+    taken = {_key(name) for name in (columns.text, columns.title, columns.id) if name is not None}
+    # "Abstract (English)" is an abstract, and so is "abstract (2)", a repeated header.
+    keys = {name: _key(name, bare=True) for name in names if _key(name) not in taken}
+    for tier in _NAMES[role]:
+        if found := [name for name, key in keys.items() if key in tier]:
+            return found
+    return []
+
+
+def _key(name: str, bare: bool = False) -> str:
+    name = unicodedata.normalize("NFKC", name[:200]).casefold()
+    if bare:
+        name = re.sub(r"(?<=.)[(\[].*[)\]]\s*$", "", name)
+    return re.sub(r"[\W_]+", "", name) or name
+
+
+def _listed(names: Sequence[str]) -> str:
+    shown = ", ".join(repr(name[:40]) for name in names[:_MOST_LISTED]) or "none"
+    return shown + (f" and {len(names) - _MOST_LISTED} more" if len(names) > _MOST_LISTED else "")
