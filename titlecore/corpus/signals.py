@@ -48,7 +48,7 @@ def labels_from(values: np.ndarray, above: str) -> np.ndarray:
     values = np.asarray(values, dtype=np.float64)
     known = ~np.isnan(values)
     labels = np.full(values.shape, -1, dtype=np.int8)
-    labels[known] = values[known] > _threshold(values[known], str(above))
+    labels[known] = values[known] > _threshold(values[np.isfinite(values)], str(above))
     return labels
 
 
@@ -63,7 +63,7 @@ def _threshold(known: np.ndarray, above: str) -> float:
         return number
     if not 0 <= number < 1:
         raise ConfigError(f"--attractive-above takes a percentile from 0% to 99.9%, not {above}")
-    return float(np.quantile(known, number, method="lower")) if known.size else math.inf
+    return float(np.quantile(known, number, method="lower")) if known.size else 0.0
 
 
 def _cell(fields: Mapping[str, Any], column: str) -> Any:

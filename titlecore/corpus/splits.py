@@ -10,7 +10,7 @@ import zlib
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from titlecore.corpus.document import Document
@@ -37,7 +37,7 @@ class Corpus:
     """A hash of the content, and of the settings that decide which split holds what."""
     files: Mapping[str, Sequence[Path]]
     """The files of each split. A folder that came without test files has none."""
-    columns: Columns = Columns()
+    columns: Columns = field(default_factory=Columns)
     split_folder: Path | None = None
     """Where the split is saved, if Titlesmith made it."""
 
@@ -51,7 +51,7 @@ class Corpus:
 
 def open_corpus(
     data: str | Path,
-    columns: Columns = Columns(),
+    columns: Columns = Columns(),  # noqa: B008
     seed: int = 0,
     split_folder: Path | None = None,
 ) -> Corpus:
@@ -84,8 +84,6 @@ def open_corpus(
     folder = split_folder or cache_folder() / "splits" / fingerprint
     if not _holds_split(folder, fingerprint):
         drawn = _draw(given.documents("train"), ["valid"] if named else ["valid", "test"], seed)
-        if not drawn:
-            raise InputError(f"{data}: it has no records")
         _save(given, drawn, folder, {"name": name, "fingerprint": fingerprint, "seed": seed})
     return _saved_corpus(folder)
 

@@ -42,7 +42,7 @@ def title_file(
     output: Path,
     titler: TitleSource,
     options: Options,
-    columns: Columns = Columns(),
+    columns: Columns = Columns(),  # noqa: B008
     progress: Callable[[int], None] | None = None,
     *,
     model: str | Path | None = None,

@@ -1,5 +1,6 @@
 """The records of several inputs as one stream, each paired with its suggestion."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import tee
@@ -7,7 +8,7 @@ from pathlib import Path
 from typing import Protocol
 
 from titlecore.corpus.document import Document
-from titlecore.corpus.fingerprint import visible_files
+from titlecore.corpus.folders import files_in
 from titlecore.corpus.reading import Columns, is_collection, read_documents
 from titlecore.errors import InputError
 from titlesmith.options import Options
@@ -31,13 +32,18 @@ class Record:
     def locate(self, message: str) -> str:
         """Say which record a message is about, unless its reader already has."""
         name = "standard input" if self.source == STANDARD_INPUT else str(self.source)
-        if name in message:
+        id = self.document.id
+        if message == self.document.error or message.startswith((f"{name}: ", f"{name}, ")):
             return message
+        message = message.removeprefix(f"{id}: ")
         if self.number is None:
             return f"{name}: {message}"
-        if self.document.id.startswith(name):
-            return f"{self.document.id}: {message}"
-        return f"{name}, record {self.number} (id {self.document.id}): {message}"
+        if not self.document.fields:  # A whole file in a folder.
+            return f"{id}: {message}"
+        # A row without an id of its own is named by its file and line.
+        if line := re.fullmatch(re.escape(Path(name).name) + r":(\d+)", id):
+            return f"{name}, line {line[1]}: {message}"
+        return f"{name}, record {self.number} (id {id}): {message}"
 
 
 def is_one_document(inputs: Sequence[Path]) -> bool:
@@ -54,31 +60,27 @@ def require_inputs(inputs: Sequence[Path]) -> None:
 def read_records(inputs: Sequence[Path], columns: Columns) -> Iterator[Record]:
     """Among several inputs, a file that cannot be read is one bad record, and the rest go on."""
     for path in inputs:
-        number, collection = 0, False
+        collection = is_collection(path)
         try:
-            collection = is_collection(path)
             for number, document in enumerate(read_documents(path, columns), 1):
                 yield Record(document, path, number if collection else None)
-            if not number:
-                raise InputError(f"{path}: it has no records")
-        except (InputError, OSError) as error:
+        except InputError as error:
             if len(inputs) == 1:
                 raise
-            cause = f"{path}: {error.strerror}" if isinstance(error, OSError) else str(error)
-            yield Record(Document("", id=str(path), error=cause), path, None)
+            yield Record(Document("", id=str(path), error=str(error)), path, None)
 
 
 def count_records(inputs: Sequence[Path], columns: Columns) -> int | None:
     """The length of a progress bar, or None where counting would delay the start."""
     if not all(path.is_file() or path.is_dir() for path in inputs):
         return None
-    files = [file for path in inputs for file in visible_files(path)]
-    collections = [file for file in files if is_collection(file)]
-    if sum(file.stat().st_size for file in collections) > MOST_BYTES_COUNTED:
-        return None
     try:
+        files = [file for path in inputs for file in (files_in(path) if path.is_dir() else [path])]
+        collections = [file for file in files if is_collection(file)]
+        if sum(file.stat().st_size for file in collections) > MOST_BYTES_COUNTED:
+            return None
         return len(files) - len(collections) + sum(1 for _ in read_records(collections, columns))
-    except InputError:
+    except (InputError, OSError):
         return None
 
 

@@ -27,7 +27,7 @@ _BROKEN_PIPE = 141
 class _Parser(argparse.ArgumentParser):
     def __init__(self, **settings: Any) -> None:
         # An abbreviation that works today would break when a flag is added.
-        super().__init__(**{"allow_abbrev": False} | settings)
+        super().__init__(allow_abbrev=False, **settings)
 
     def error(self, message: str) -> NoReturn:
         raise ConfigError(f"{message} (see --help)")

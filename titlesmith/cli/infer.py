@@ -114,7 +114,8 @@ def _inputs(arguments: argparse.Namespace) -> list[Path]:
 
 def _options(arguments: argparse.Namespace) -> Options:
     values = {field.name: getattr(arguments, field.name) for field in fields(Options)}
-    return Options(**values | {"must_include": tuple(arguments.must_include)})
+    values["must_include"] = tuple(values["must_include"])
+    return Options(**values)
 
 
 def _titler(model: str) -> "Titler":

@@ -1,0 +1,110 @@
+from pathlib import Path
+
+import pytest
+
+from titlecore.corpus.reading import Columns
+from titlecore.errors import InputError
+from titlesmith.batch import BatchReport, job, records, title_file
+from titlesmith.batch.journal import journal_beside
+from titlesmith.options import Options
+
+OUTPUT = Path("out.csv")
+JOURNAL = Path(".out.csv.progress")
+
+
+@pytest.fixture
+def notices():
+    return []
+
+
+@pytest.fixture
+def run(jsonl, rows, titler, notices):
+    """Repeat a batch of ten records, one of them bad, that was interrupted after six."""
+    source = jsonl([*rows(2), "{broken", *rows(7, 3)])
+    Path("model").mkdir()
+    Path("model/weights").write_text("first")
+    OUTPUT.write_text("an earlier output")
+
+    def repeat(**changes):
+        settings = {"output": OUTPUT, "options": Options(), "model": "model"} | changes
+        titler.seen.clear()
+        return title_file([source], titler=titler, notify=notices.append, **settings)
+
+    titler.interrupt_after = 6
+    with pytest.raises(KeyboardInterrupt):
+        repeat()
+    return repeat
+
+
+@pytest.fixture(autouse=True)
+def no_shipped_models(monkeypatch):
+    monkeypatch.setattr(job, "_SHIPPED_MODELS", Path("shipped"))
+
+
+def test_an_interrupted_batch_goes_on_where_it_stopped(run, titler, notices):
+    assert OUTPUT.read_text() == "an earlier output"
+    counts = []
+    assert run(progress=counts.append) == BatchReport(total=10, failed=1, resumed=6)
+    assert titler.seen == ["r6", "r7", "r8", "r9"]
+    assert counts == [7, 8, 9, 10]
+    assert notices == ["out.csv: resuming after the 6 records already done"]
+    run(output=Path("unbroken.csv"))
+    assert OUTPUT.read_bytes() == Path("unbroken.csv").read_bytes()
+    assert not list(Path().glob(".*"))
+
+
+def test_a_line_torn_by_a_crash_is_done_again(run):
+    JOURNAL.write_bytes(JOURNAL.read_bytes()[:-30])
+    assert run() == BatchReport(total=10, failed=1, resumed=5)
+    assert OUTPUT.read_text(encoding="utf-8").count("\n") == 11
+
+
+@pytest.mark.parametrize(
+    "changes", [{"options": Options(n=2)}, {"columns": Columns(id="title")}, {"model": "tizen"}]
+)
+def test_changed_settings_start_over(run, notices, changes):
+    assert run(**changes) == BatchReport(total=10, failed=1, resumed=0)
+    assert "starting over" in notices[0]
+
+
+@pytest.mark.parametrize(
+    ("path", "old", "new"),
+    [("in.jsonl", "Bakers0", "Millers"), ("model/weights", "first", "later")],
+)
+def test_changed_files_start_over(run, path, old, new):
+    Path(path).write_text(Path(path).read_text().replace(old, new))
+    assert run().resumed == 0
+
+
+def test_a_failure_while_writing_costs_no_titles(run, titler, monkeypatch):
+    def fill_the_disk(entries, options, suffix, path):
+        path.write_text("half")
+        raise OSError("No space left on device")
+
+    with monkeypatch.context() as patch, pytest.raises(OSError, match="No space"):
+        patch.setattr(job, "write_table", fill_the_disk)
+        run()
+    assert OUTPUT.read_text() == "an earlier output"
+    assert run().resumed == 10
+
+
+def test_two_batches_cannot_share_an_output(run):
+    with journal_beside(OUTPUT.resolve(), "another"):
+        with pytest.raises(InputError, match="another batch"):
+            run()
+        assert JOURNAL.exists()
+
+
+def test_reading_stays_one_batch_ahead_of_the_results(jsonl, rows, titler, monkeypatch):
+    read, leads = [], []
+    read_documents = records.read_documents
+
+    def watched(path, columns):
+        for document in read_documents(path, columns):
+            read.append(document.id)
+            yield document
+
+    monkeypatch.setattr(records, "read_documents", watched)
+    source = jsonl(rows(50))
+    title_file([source], OUTPUT, titler, Options(), progress=lambda n: leads.append(len(read) - n))
+    assert max(leads) == titler.BATCH - 1
