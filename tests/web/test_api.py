@@ -132,13 +132,14 @@ def test_a_name_is_never_a_path(client, scratch, name):
     assert not any(scratch.iterdir())
 
 
-def test_a_manuscript_cannot_pull_in_a_file_of_the_server(client, scratch):
+def test_a_manuscript_cannot_pull_in_a_file_of_the_server(client, scratch, monkeypatch):
+    monkeypatch.chdir(scratch)
     (scratch / "private.tex").write_text("marmalade")
-    inputs = rf"\input{{../private}} \input{{{scratch / 'private.tex'}}}"
+    inputs = rf"\input{{private}} \input{{../private}} \input{{{scratch / 'private.tex'}}}"
     source = rf"\documentclass{{article}}\begin{{abstract}}{TEXT} {inputs}\end{{abstract}}"
-    response = client.post("/api/documents?name=paper.tex", content=source)
-    assert response.status_code in (200, 422)
-    assert "marmalade" not in response.text
+    uploaded = client.post("/api/documents?name=paper.tex", content=source)
+    pasted = ask(client, source, explain=True)
+    assert uploaded.json()["text"] == pasted.json()["text"] == TEXT
 
 
 @pytest.fixture

@@ -63,7 +63,9 @@ def test_hover_counts_code_points_and_markup_stays_text(visit):
     expect(words).to_have_text(["🐝𠮷", markup, "landmarks", "Revisited"])
     words.nth(2).hover()
     expect(page.locator("mark")).to_have_text("landmarks")
-    expect(page.locator("#reading-summary")).to_contain_text("Copied from the text (90%")
+    expect(page.locator("#reading-summary")).to_contain_text(
+        "Copied from the text (copy share 90%)"
+    )
     words.nth(1).hover()
     expect(page.locator("mark")).to_have_text(markup)
     expect(page.locator("main img, main b")).to_have_count(0)

@@ -73,9 +73,9 @@ class Problem(BaseModel):
 class Progress(BaseModel):
     id: str
     state: Literal["waiting", "running", "done", "failed"] = "waiting"
-    total: int | None = Field(None, description="The file's rows, once they are counted.")
+    total: int | None = Field(default=None, description="The file's rows, once they are counted.")
     done: int = 0
-    failed: int = Field(0, description="The rows among `done` that could not be titled.")
+    failed: int = Field(default=0, description="The rows among `done` that could not be titled.")
     problem: Problem | None = None
 
 

@@ -70,8 +70,8 @@ export const STRINGS = {
     "Point at a word, or reach it with Tab and the arrow keys, to see where the model looked. A dotted word is the model's own; the rest are copied from the text.",
     "指向或轻点一个词（也可用 Tab 和方向键），即可看到模型关注了原文的哪些地方。带虚线的词由模型生成，其余取自原文。",
   ],
-  wordCopied: ["Copied from the text ({share}% by copying)", "取自原文（复制概率 {share}%）"],
-  wordWritten: ["The model's own word ({share}% by copying)", "由模型生成（复制概率 {share}%）"],
+  wordCopied: ["Copied from the text (copy share {share}%)", "取自原文（复制概率 {share}%）"],
+  wordWritten: ["The model's own word (copy share {share}%)", "由模型生成（复制概率 {share}%）"],
   lookedAt: ["Looked at", "关注了"],
 
   "job.waiting": ["Waiting for its turn…", "正在排队…"],
