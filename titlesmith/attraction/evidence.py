@@ -65,5 +65,5 @@ def corpus_rows(data: Path, *stems: str, text: str = "text") -> Iterator[Mapping
         for file in files:
             for document in read_documents(file, Columns(text=text)):
                 if document.error:
-                    raise InputError(f"{file}: {document.error}")
+                    raise InputError(document.error)
                 yield document.fields

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import compress
 
 import numpy as np
 from scipy import sparse
@@ -96,6 +97,6 @@ def cross_validated(pairs: Sequence[Pair], features: str, penalty: float) -> Acc
     outcomes = np.zeros(len(pairs))
     for fold in range(FOLDS):
         held = family % FOLDS == fold
-        scorer = fit([pairs[index] for index in np.flatnonzero(~held)], features, penalty)
-        outcomes[held] = _outcomes(scorer, [pairs[index] for index in np.flatnonzero(held)])
+        scorer = fit(list(compress(pairs, ~held)), features, penalty)
+        outcomes[held] = _outcomes(scorer, list(compress(pairs, held)))
     return _summary(outcomes, family)

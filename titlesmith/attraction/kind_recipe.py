@@ -23,6 +23,8 @@ _PER_CATEGORY = 60
 _UNCATEGORISED = 1000
 # Of each kind's weight: all categories, the hard cases, and the invented texts.
 _SHARES = (0.5, 0.3, 0.2)
+# Abstracts from unfamiliar fields fall near the boundary, and unfamiliar news does not.
+_LEAN_TO_PAPER = 0.6
 _IS_HARD: dict[str, Callable[[str, str | None], bool]] = {
     "paper": lambda text, _: text.count(" was ") + text.count(" were ") >= 3,
     "news": lambda _, category: category in ("science", "technology", "business"),
@@ -41,7 +43,8 @@ def rebuild_router(data: Path) -> Scorer:
     matrix, rarity = design_matrix(texts, "words", fewest=3)
     model = LogisticRegression(C=3, solver="liblinear", random_state=0)
     model.fit(matrix, is_paper, sample_weight=np.array(weights) / np.mean(weights))
-    router = Scorer("kind", "words", model.coef_[0], rarity, centre=-float(model.intercept_[0]))
+    boundary = -float(model.intercept_[0]) - _LEAN_TO_PAPER
+    router = Scorer("kind", "words", model.coef_[0], rarity, centre=boundary)
     measured = {
         f"{corpus}/{split}": _accuracy(router, data, f"{corpus}/{split}", kind)
         for kind, corpus in _CORPORA.items()

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from itertools import islice
 from pathlib import Path
 
+from titlecore.errors import InputError
 from titlesmith.attraction.evidence import corpus_rows
 from titlesmith.attraction.fitting import accuracy, calibrated, cross_validated, fit
 from titlesmith.attraction.kind_recipe import rebuild_router
@@ -78,7 +79,7 @@ def _chinese(data: Path, for_judge: bool = False) -> _Evidence:
 _UPWORTHY = "Upworthy Research Archive (Matias et al. 2021), paired by Ye et al. 2024; CC BY 4.0"
 _CLICKBAIT = "zhuyiYZU/SPT-CD (terms not stated) and zhuyiYZU/CCD-CIEG (Apache-2.0)"
 _LISTINGS = "conference listings, through rbnyng/mlanthology and Paper Copilot (terms not stated)"
-_RECIPES = {
+RECIPES = {
     "news-en": _Recipe(_english, "letters", 0.3, "news-en", _UPWORTHY),
     "news-zh": _Recipe(_chinese, "characters", 3, "news-zh", _CLICKBAIT),
     "papers": _Recipe(_papers, "form", 30, "papers", _LISTINGS),
@@ -90,11 +91,14 @@ _RECIPES = {
 def rebuild(name: str, data: Path) -> Scorer:
     if name == "kind":
         return rebuild_router(data)
-    recipe = _RECIPES[name]
-    evidence = recipe.gather(data)
+    recipe = RECIPES[name]
+    try:
+        evidence = recipe.gather(data)
+    except KeyError as error:
+        raise InputError(f"{data}: a record for {name} has no field {error}") from error
     measured = {"cross-validated": cross_validated(evidence.pairs, recipe.features, recipe.penalty)}
     scorer = fit(evidence.pairs, recipe.features, recipe.penalty, name)
-    measured |= {check: accuracy(scorer, pairs) for check, pairs in evidence.checks.items()}
+    measured |= {check: accuracy(scorer, held) for check, held in evidence.checks.items() if held}
     ordinary = islice(corpus_rows(data, f"{recipe.corpus}/train"), _ORDINARY_TITLES)
     card = {
         "credit": recipe.credit,

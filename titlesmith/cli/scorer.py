@@ -83,7 +83,7 @@ def _pairs(arguments: argparse.Namespace) -> list[Pair]:
     )
     pairs, skipped = read_pairs(arguments.data, layout)
     if skipped:
-        say(f"warning: {arguments.data}: rows left out as incomplete or unreadable: {skipped:,}")
+        say(f"warning: {arguments.data}: rows left out as having nothing to compare: {skipped:,}")
     return pairs
 
 
