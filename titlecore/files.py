@@ -50,7 +50,12 @@ def atomic_folder(path: Path) -> Iterator[Path]:
         for file in draft.rglob("*"):
             if file.is_file():
                 _flush(file)
-        draft.rename(path)
+        try:
+            draft.rename(path)
+        except OSError:
+            # Workers that share a cache build the same folder, and the first one wins.
+            if not (path.is_dir() and path.is_relative_to(cache_folder())):
+                raise
     finally:
         shutil.rmtree(draft, ignore_errors=True)
 

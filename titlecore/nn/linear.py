@@ -1,0 +1,26 @@
+"""A dense layer that is always one two-dimensional product."""
+
+import keras
+import tensorflow as tf
+
+
+def project(inputs: tf.Tensor, kernel: tf.Tensor, transposed: bool = False) -> tf.Tensor:
+    """A broadcast product would build the kernel's gradient once a row, and then sum them."""
+    flat = tf.matmul(tf.reshape(inputs, [-1, inputs.shape[-1]]), kernel, transpose_b=transposed)
+    outputs = tf.reshape(flat, tf.concat([tf.shape(inputs)[:-1], [flat.shape[-1]]], 0))
+    outputs.set_shape([*inputs.shape[:-1], flat.shape[-1]])
+    return outputs
+
+
+class Linear(keras.layers.Layer):
+    def __init__(
+        self, input_width: int, width: int, bias: bool = True, initializer: str = "glorot_uniform"
+    ) -> None:
+        super().__init__()
+        self.kernel = self.add_weight((input_width, width), initializer, name="kernel")
+        self.bias = self.add_weight((width,), "zeros", name="bias") if bias else None
+        self.built = True
+
+    def call(self, inputs: tf.Tensor) -> tf.Tensor:
+        outputs = project(inputs, tf.cast(self.kernel, inputs.dtype))
+        return outputs if self.bias is None else outputs + tf.cast(self.bias, inputs.dtype)

@@ -1,0 +1,122 @@
+"""What the trainer and the search ask of a network."""
+
+from collections.abc import Iterator, Mapping
+
+import keras
+import numpy as np
+import tensorflow as tf
+
+from titlecore.errors import ModelError
+from titlecore.nn.decoding import Memory, State, WordChooser
+from titlecore.nn.embedding import SPREAD, Embedding
+from titlecore.nn.linear import Linear
+from titlecore.nn.noise import Noise
+from titlecore.nn.pointer import Prediction, log_probability
+from titlecore.settings import Settings
+from titlecore.text.vocabulary import START
+
+Batch = Mapping[str, tf.Tensor]
+Measures = dict[str, tf.Tensor]
+"""Named values, each [B]. The trainer averages them over the global batch."""
+
+
+class TitleNetwork(keras.Model):
+    """One replica of an encoder and a decoder.
+
+    `content` [B, C] and `style` [B, K, Z] are DAHG's latents. Other networks give them no width.
+    """
+
+    content_width = 0
+    style_width = 0
+    embedding: Embedding
+    chooser: WordChooser
+    salience: Linear | None
+
+    def __init__(self, settings: Settings) -> None:
+        super().__init__()
+        self.settings = settings
+
+    def encode(self, batch: Batch, content: tf.Tensor, noise: Noise | None = None) -> Memory:
+        """`batch` has `words` and `copies` [B, S], and `features` [B, S, F]."""
+        raise NotImplementedError
+
+    def start(self, memory: Memory, hypotheses: tf.Tensor | int) -> State:
+        raise NotImplementedError
+
+    def decode(
+        self,
+        memory: Memory,
+        previous: tf.Tensor,
+        state: State,
+        style: tf.Tensor,
+        noise: Noise | None = None,
+    ) -> tuple[Prediction, State]:
+        """Predict the word after each extended id of `previous` [B, K, T]."""
+        raise NotImplementedError
+
+    def measure(self, batch: Batch, noise: Noise | None, progress: tf.Tensor) -> Measures:
+        """Has `loss/<name>` for each name in `variable_groups`. No noise means validation."""
+        raise NotImplementedError
+
+    def variable_groups(self) -> dict[str, list[keras.Variable]]:
+        return {"generator": self.trainable_variables}
+
+    def log_probabilities(
+        self, memory: Memory, targets: tf.Tensor, style: tf.Tensor, noise: Noise | None = None
+    ) -> tuple[tf.Tensor, Prediction]:
+        """Teacher forcing: [B, K, T] for `targets`, and 0 for their padding."""
+        previous = tf.pad(targets[..., :-1], [[0, 0], [0, 0], [1, 0]], constant_values=START)
+        state = self.start(memory, targets.shape[1] or tf.shape(targets)[1])
+        prediction, _ = self.decode(memory, previous, state, style, noise)
+        scores = log_probability(prediction, memory.copies, targets)
+        return tf.where(targets > 0, scores, 0.0), prediction
+
+    def title_losses(
+        self, memory: Memory, target: tf.Tensor, style: tf.Tensor, noise: Noise | None
+    ) -> Measures:
+        """For one `target` [B, T] a document, with `loss/generator` as their weighted sum."""
+        scores, _ = self.log_probabilities(memory, target[:, None], style[:, None], noise)
+        title = -tf.reduce_sum(scores, [1, 2])
+        if self.salience is None:
+            return {"loss/title": title, "loss/generator": title}
+        in_title = tf.reduce_any(tf.equal(memory.copies[..., None], target[:, None]), -1)
+        keep = tf.cast(memory.keep, tf.float32)
+        errors = tf.nn.sigmoid_cross_entropy_with_logits(
+            tf.cast(in_title, tf.float32),
+            tf.cast(self.salience(memory.polished)[..., 0], tf.float32),
+        )
+        salience = tf.reduce_sum(errors * keep, 1) / tf.maximum(tf.reduce_sum(keep, 1), 1)
+        total = title + self.settings.salience_weight * salience
+        return {"loss/title": title, "loss/salience": salience, "loss/generator": total}
+
+    def start_from_counts(self, vectors: np.ndarray, output_counts: np.ndarray) -> None:
+        """Begin with unit word vectors [V, E], and with how often each output word is written."""
+        table = self.embedding.table
+        table.assign(0.3 * table.numpy() + vectors * SPREAD * np.sqrt(vectors.shape[1]))
+        frequency = np.log(output_counts + 1.0)
+        self.chooser.bias.assign(frequency - frequency.mean())
+
+    def named_weights(self) -> dict[str, keras.Variable]:
+        """By attribute path, which a model folder stores: renaming a layer changes the format."""
+        return dict(_walk(self, ""))
+
+    def export_weights(self) -> dict[str, np.ndarray]:
+        return {name: weight.numpy() for name, weight in self.named_weights().items()}
+
+    def import_weights(self, stored: Mapping[str, np.ndarray]) -> None:
+        for name, weight in self.named_weights().items():
+            if name not in stored or stored[name].shape != tuple(weight.shape):
+                raise ModelError(f"the weights do not fit the settings, at {name}")
+            weight.assign(stored[name].astype(np.float32))
+
+
+def _walk(layer: keras.layers.Layer, path: str) -> Iterator[tuple[str, keras.Variable]]:
+    for name, value in vars(layer).items():
+        if name.startswith("_"):
+            continue
+        items = enumerate(value) if isinstance(value, list) else [("", value)]
+        for index, item in items:
+            if isinstance(item, keras.layers.Layer):
+                yield from _walk(item, f"{path}{name}{index}/")
+            elif isinstance(item, keras.Variable) and item.trainable:
+                yield f"{path}{name}{index}", item

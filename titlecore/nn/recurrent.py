@@ -1,0 +1,194 @@
+"""LSTMs tuned for a CPU. They hold a stock Keras layer, and so share its weights.
+
+Only the recurrence stays in the loop. The input projection and every weight gradient are single
+large products outside it. On a GPU the stock layer runs, so that it can use cuDNN.
+"""
+
+from collections.abc import Callable, Sequence
+
+import keras
+import tensorflow as tf
+
+from titlecore.nn.linear import project
+
+Tensors = Sequence[tf.Tensor]
+LSTMState = tuple[tf.Tensor, tf.Tensor]
+
+
+def scan(
+    step: Callable[[Tensors, Tensors], tuple[Tensors, Tensors]],
+    state: Tensors,
+    inputs: Tensors,
+    output_widths: Sequence[int],
+    reverse: bool = False,
+) -> tuple[Tensors, Tensors]:
+    """Run `step(state, inputs at t) -> (state, outputs at t)` along time-major [T, B, _] inputs."""
+    length = inputs[0].shape[0] or tf.shape(inputs[0])[0]
+    batch, dtype = inputs[0].shape[1], inputs[0].dtype
+
+    def body(count: tf.Tensor, state: Tensors, arrays: list[tf.TensorArray]) -> tuple:
+        time = length - 1 - count if reverse else count
+        state, outputs = step(state, [tf.gather(values, time) for values in inputs])
+        written = [array.write(time, value) for array, value in zip(arrays, outputs, strict=True)]
+        return count + 1, list(state), written
+
+    arrays = [tf.TensorArray(dtype, length, element_shape=[batch, w]) for w in output_widths]
+    _, state, arrays = tf.while_loop(
+        lambda count, *_: count < length, body, (tf.constant(0), list(state), arrays)
+    )
+    return state, [array.stack() for array in arrays]
+
+
+def before_each(first: tf.Tensor, states: tf.Tensor, reverse: bool = False) -> tf.Tensor:
+    """[T, B, H]: the state that each step started from."""
+    return tf.concat([states[1:], first[None]] if reverse else [first[None], states[:-1]], 0)
+
+
+def summed_outer(left: tf.Tensor, right: tf.Tensor) -> tf.Tensor:
+    """The gradient of a recurrent kernel, over all steps at once."""
+    left, right = tf.reshape(left, [-1, left.shape[-1]]), tf.reshape(right, [-1, right.shape[-1]])
+    return tf.matmul(left, right, transpose_a=True)
+
+
+def _gates(scores: tf.Tensor) -> Tensors:
+    enter, forget, candidate, leave = tf.split(scores, 4, axis=-1)
+    return tf.sigmoid(enter), tf.sigmoid(forget), tf.tanh(candidate), tf.sigmoid(leave)
+
+
+def _advance(scores: tf.Tensor, cell: tf.Tensor) -> LSTMState:
+    enter, forget, candidate, leave = _gates(scores)
+    cell = forget * cell + enter * candidate
+    return leave * tf.tanh(cell), cell
+
+
+def _recur(
+    projected: tf.Tensor, kernel: tf.Tensor, state: LSTMState, keep: tf.Tensor, reverse: bool
+) -> Tensors:
+    """Hidden and cell states [T, B, H], zero where `keep` [T, B, 1] is."""
+    width = kernel.shape[0]
+
+    @tf.custom_gradient
+    def run(projected: tf.Tensor, kernel: tf.Tensor, hidden: tf.Tensor, cell: tf.Tensor) -> tuple:
+        def forward(state: Tensors, inputs: Tensors) -> tuple[Tensors, Tensors]:
+            scores = inputs[0] + tf.matmul(state[0], kernel)
+            state = [value * inputs[1] for value in _advance(scores, state[1])]
+            return state, [*state, scores]
+
+        widths = [width, width, 4 * width]
+        _, (hiddens, cells, scores) = scan(
+            forward, [hidden, cell], [projected, keep], widths, reverse
+        )
+
+        def gradient(d_hiddens: tf.Tensor, _: tf.Tensor) -> Tensors:
+            transposed = tf.transpose(kernel)
+
+            def backward(state: Tensors, inputs: Tensors) -> tuple[Tensors, Tensors]:
+                d_output, scores, cell_before, kept = inputs
+                enter, forget, candidate, leave = _gates(scores)
+                squashed = tf.tanh(forget * cell_before + enter * candidate)
+                d_hidden = (state[0] + d_output) * kept
+                d_cell = state[1] * kept + d_hidden * leave * (1 - squashed * squashed)
+                d_scores = tf.concat(
+                    [
+                        d_cell * candidate * enter * (1 - enter),
+                        d_cell * cell_before * forget * (1 - forget),
+                        d_cell * enter * (1 - candidate * candidate),
+                        d_hidden * squashed * leave * (1 - leave),
+                    ],
+                    axis=-1,
+                )
+                return [tf.matmul(d_scores, transposed), d_cell * forget], [d_scores]
+
+            inputs = [d_hiddens, scores, before_each(cell, cells, reverse), keep]
+            zeros = [tf.zeros_like(hidden), tf.zeros_like(cell)]
+            d_state, (d_scores,) = scan(backward, zeros, inputs, [4 * width], not reverse)
+            d_kernel = summed_outer(before_each(hidden, hiddens, reverse), d_scores)
+            return [d_scores, d_kernel, *d_state]
+
+        return (hiddens, cells), gradient
+
+    hiddens, cells = run(projected, kernel, *state)
+    return hiddens, tf.stop_gradient(cells)
+
+
+class LSTM(keras.layers.Layer):
+    """Time-major. Padding must be on the right, and its outputs are zero."""
+
+    def __init__(self, input_width: int, width: int, reverse: bool = False) -> None:
+        super().__init__()
+        self.width, self.reverse = width, reverse
+        self.stock = keras.layers.LSTM(
+            width,
+            return_sequences=True,
+            return_state=True,
+            go_backwards=reverse,
+            recurrent_initializer="glorot_uniform",
+        )
+        self.stock.build((None, None, input_width))
+        self.use_stock = bool(tf.config.list_logical_devices("GPU"))
+        self.built = True
+
+    def call(
+        self, inputs: tf.Tensor, keep: tf.Tensor | None = None, state: LSTMState | None = None
+    ) -> tuple[tf.Tensor, LSTMState]:
+        """inputs [T, B, E], keep [T, B] -> outputs [T, B, H], and the state after the last step.
+
+        That state is for decoding on, where nothing is padded: its cell passes no gradient
+        unless T is 1.
+        """
+        if state is None:
+            zeros = tf.zeros([tf.shape(inputs)[1], self.width], inputs.dtype)
+            state = (zeros, zeros)
+        if self.use_stock:
+            return self._call_stock(inputs, keep, state)
+        cell = self.stock.cell
+        kernel, recurrent, bias = (
+            tf.cast(weight, inputs.dtype)
+            for weight in (cell.kernel, cell.recurrent_kernel, cell.bias)
+        )
+        projected = project(inputs, kernel) + bias
+        if inputs.shape[0] == 1 and keep is None:
+            state = _advance(projected[0] + tf.matmul(state[0], recurrent), state[1])
+            return state[0][None], state
+        kept = tf.ones_like(inputs[..., :1]) if keep is None else keep[..., None]
+        hiddens, cells = _recur(
+            projected, recurrent, state, tf.cast(kept, inputs.dtype), self.reverse
+        )
+        last = 0 if self.reverse else -1
+        return hiddens, (hiddens[last], cells[last])
+
+    def _call_stock(
+        self, inputs: tf.Tensor, keep: tf.Tensor | None, state: LSTMState
+    ) -> tuple[tf.Tensor, LSTMState]:
+        mask = None if keep is None else tf.transpose(keep)
+        outputs, hidden, cell = self.stock(swap_time(inputs), initial_state=list(state), mask=mask)
+        outputs = swap_time(outputs)[::-1] if self.reverse else swap_time(outputs)
+        if keep is not None:
+            outputs *= tf.cast(keep, outputs.dtype)[..., None]
+        return outputs, (hidden, cell)
+
+
+def swap_time(values: tf.Tensor) -> tf.Tensor:
+    """[B, T, _] to [T, B, _], and back."""
+    return tf.transpose(values, [1, 0, 2])
+
+
+def last_kept(states: tf.Tensor, keep: tf.Tensor) -> tf.Tensor:
+    """[T, B, H] -> [B, H]: each row's state at its last word."""
+    last = tf.maximum(tf.reduce_sum(tf.cast(keep, tf.int32), 0) - 1, 0)
+    return tf.gather_nd(states, tf.stack([last, tf.range(tf.shape(last)[0])], axis=1))
+
+
+class BiLSTM(keras.layers.Layer):
+    def __init__(self, input_width: int, width: int) -> None:
+        super().__init__()
+        self.forward = LSTM(input_width, width)
+        self.backward = LSTM(input_width, width, reverse=True)
+        self.built = True
+
+    def call(self, inputs: tf.Tensor, keep: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
+        """inputs [T, B, E], keep [T, B] -> states [T, B, 2H], both final states [B, 2H]."""
+        forward, _ = self.forward(inputs, keep)
+        backward, _ = self.backward(inputs, keep)
+        summary = tf.concat([last_kept(forward, keep), backward[0]], -1)
+        return tf.concat([forward, backward], -1), summary

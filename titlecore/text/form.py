@@ -1,0 +1,91 @@
+"""The form of a title: plain, a question, or in two parts."""
+
+import re
+from collections.abc import Sequence
+from typing import Literal
+
+from titlecore.text.language import has_han
+from titlecore.text.lexicon import (
+    ARTICLES,
+    AUXILIARIES,
+    CHINESE_QUESTION_WORDS,
+    PREPOSITIONS,
+    QUESTION_WORDS,
+    is_word,
+)
+from titlecore.text.normalize import clean
+from titlecore.text.tokens import title_keys
+
+Form = Literal["plain", "question", "colon"]
+FORMS: tuple[Form, ...] = ("plain", "question", "colon")
+
+_CLAUSE_ENDS = frozenset(":?!.—;")
+_A_NOT_A = re.compile(r"(.)[不没]\1")
+
+
+def _clauses(keys: Sequence[str]) -> list[tuple[list[str], str]]:
+    """Each clause's words, and the mark that ends it."""
+    clauses: list[tuple[list[str], str]] = []
+    clause: list[str] = []
+    for key in [*keys, ""]:
+        if key in _CLAUSE_ENDS or not key:
+            if clause:
+                clauses.append((clause, key))
+            clause = []
+        elif is_word(key):
+            clause.append(key)
+    return clauses
+
+
+def _asks(clause: list[str], mark: str) -> bool:
+    if any(map(has_han, clause)):
+        asking = CHINESE_QUESTION_WORDS.intersection(clause) or _A_NOT_A.search("".join(clause))
+        return bool(asking) and mark == "?"
+    if len(clause) < 2:
+        return False
+    if clause[0] in QUESTION_WORDS and clause[1] in AUXILIARIES:
+        return True
+    # "May resigns" and "When Models Fail" open like questions, so these need the mark as well.
+    return mark == "?" and (clause[0] in AUXILIARIES or clause[0] in QUESTION_WORDS)
+
+
+def form_of_keys(keys: Sequence[str]) -> Form:
+    """A question is known by its syntax: a mark added to a statement does not make one."""
+    if any(_asks(clause, mark) for clause, mark in _clauses(keys)):
+        return "question"
+    return "colon" if ":" in keys[1:-1] else "plain"
+
+
+def form_of(title: str) -> Form:
+    return form_of_keys(title_keys(clean(title)))
+
+
+def _opening(word: str) -> str:
+    for name, members in (
+        ("article", ARTICLES),
+        ("preposition", PREPOSITIONS),
+        ("asking", QUESTION_WORDS),
+        ("auxiliary", AUXILIARIES),
+    ):
+        if word in members:
+            return name
+    return "gerund" if word.endswith("ing") else "word"
+
+
+def pattern_of(keys: Sequence[str]) -> str:
+    """A finer class than the form: titles of one pattern can stand in for each other's style."""
+    clauses = _clauses(keys)
+    if not clauses:
+        return "empty"
+    form, first = form_of_keys(keys), clauses[0][0]
+    marks = "".join(mark for mark in "?!" if mark in keys)
+    if form == "question":
+        parts = "alone" if len(clauses) == 1 else "first" if _asks(*clauses[0]) else "last"
+        return f"question {parts} {_opening(first[0]) if parts != 'last' else ''}"
+    count = sum(len(clause) for clause, _ in clauses)
+    short, long = (8, 14) if any(map(has_han, first)) else (6, 11)
+    length = "short" if count <= short else "long" if count >= long else "medium"
+    if form == "colon":
+        lead = "name" if len(first) == 1 else "phrase"
+        return f"colon{marks} {length} {lead} {_opening(clauses[-1][0][0])}"
+    return f"plain{marks} {length} {_opening(first[0])}"

@@ -1,0 +1,118 @@
+"""One update of a network, on however many replicas."""
+
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+
+import keras
+import numpy as np
+import tensorflow as tf
+
+from titlecore.nn.network import Batch, Measures, TitleNetwork
+from titlecore.nn.noise import Noise
+from titlecore.settings import Settings
+from titlecore.training.batches import Arrays
+
+Gradients = dict[str, list[tf.Tensor]]
+
+
+def _optimizer(settings: Settings) -> keras.optimizers.Optimizer:
+    rate, decay = settings.learning_rate, settings.weight_decay or None
+    if settings.optimizer == "rmsprop":
+        return keras.optimizers.RMSprop(rate, rho=0.9, weight_decay=decay)
+    if settings.optimizer == "adam":
+        return keras.optimizers.Adam(rate, weight_decay=decay)
+    # Muon updates the matrices. It leaves embeddings and vectors to Adam.
+    return keras.optimizers.Muon(
+        rate, adam_beta_2=0.99, weight_decay=decay, adam_weight_decay=decay, momentum=0.9
+    )
+
+
+@contextmanager
+def _tape_of(variables: list[keras.Variable]) -> Iterator[tf.GradientTape]:
+    with tf.GradientTape(watch_accessed_variables=False) as tape:
+        tape.watch([variable.value for variable in variables])
+        yield tape
+
+
+def learning_rate(settings: Settings, progress: float) -> float:
+    """It rises, holds and falls in straight lines."""
+    rising = (progress + 1e-3) / settings.warm_up if settings.warm_up else 1.0
+    falling = (1 - progress) / settings.cool_down if settings.cool_down else 1.0
+    return settings.learning_rate * max(min(rising, falling, 1.0), 0.0)
+
+
+class TrainingStep:
+    """Build it, like the network, in the strategy's scope."""
+
+    def __init__(self, network: TitleNetwork, strategy: tf.distribute.Strategy, seed: int) -> None:
+        self.network, self.settings, self.strategy, self.seed = (
+            network,
+            network.settings,
+            strategy,
+            seed,
+        )
+        self.groups = network.variable_groups()
+        self.optimizers = {name: _optimizer(self.settings) for name in self.groups}
+        for name, optimizer in self.optimizers.items():
+            optimizer.build(self.groups[name])
+        # XLA compiles the passes once for each shape. The update is traced once for them all.
+        compiled = tf.function(self.gradients, jit_compile=self.settings.compile, autograph=False)
+        self._backward, self._reduce, self._update = map(
+            self._on_every_replica, (compiled, self._summed, self.apply)
+        )
+
+    def _on_every_replica(self, function: Callable) -> Callable:
+        return tf.function(lambda *inputs: self.strategy.run(function, inputs), autograph=False)
+
+    def gradients(
+        self, batch: Batch, seed: tf.Tensor, progress: tf.Tensor
+    ) -> tuple[Gradients, Measures]:
+        """This replica's share of each gradient and of each mean."""
+        size = self.settings.batch_size
+        # A tape for each group. One persistent tape would make every loop keep its intermediates.
+        with ExitStack() as stack:
+            tapes = {name: stack.enter_context(_tape_of(v)) for name, v in self.groups.items()}
+            measures = self.network.measure(batch, Noise(seed, batch["row"], size), progress)
+            shares = {name: tf.reduce_sum(values) / size for name, values in measures.items()}
+        gradients = {
+            name: tapes[name].gradient(shares[f"loss/{name}"], variables, unconnected_gradients="zero")
+            for name, variables in self.groups.items()
+        }
+        return tf.nest.map_structure(tf.convert_to_tensor, gradients), shares
+
+    def _summed(self, gradients: Gradients, shares: Measures) -> tuple[Gradients, Measures]:
+        """Clipping follows the sum, so that N replicas make the update that one would."""
+        context = tf.distribute.get_replica_context()
+        gradients, means = context.all_reduce("SUM", (gradients, shares))
+        for name, values in gradients.items():
+            norm = means[f"gradient_norm/{name}"] = tf.linalg.global_norm(values)
+            if self.settings.clip_norm:
+                values, _ = tf.clip_by_global_norm(values, self.settings.clip_norm, norm)
+            # The optimiser sums over replicas again.
+            gradients[name] = [value / context.num_replicas_in_sync for value in values]
+        return gradients, means
+
+    def apply(self, gradients: Gradients) -> None:
+        for name, values in gradients.items():
+            self.optimizers[name].apply(values, self.groups[name])
+
+    def __call__(self, batch: Arrays, step: int, progress: float) -> dict[str, float] | None:
+        """The means over the global batch, or None for a step skipped as not finite."""
+        batch = batch | {"row": np.arange(self.settings.batch_size, dtype=np.int32)}
+
+        def shard(context: tf.distribute.experimental.ValueContext) -> Batch:
+            own = slice(context.replica_id_in_sync_group, None, context.num_replicas_in_sync)
+            return {name: tf.constant(values[own], tf.int32) for name, values in batch.items()}
+
+        shards = self.strategy.experimental_distribute_values_from_function(shard)
+        seed = tf.constant([self.seed, step], tf.int32)
+        gradients, means = self._reduce(*self._backward(shards, seed, tf.constant(float(progress))))
+        local = self.strategy.experimental_local_results(means)[0]
+        measured = {name: float(value) for name, value in local.items()}
+        if not np.isfinite(list(measured.values())).all():
+            return None
+        rate = measured["schedule/learning_rate"] = learning_rate(self.settings, progress)
+        for optimizer in self.optimizers.values():
+            optimizer.learning_rate.assign(rate)
+        self._update(gradients)
+        return measured
