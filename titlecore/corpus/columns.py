@@ -60,7 +60,7 @@ def find_layout(names: Sequence[str], columns: Columns) -> Layout:
 
 
 def record_layout(names: Sequence[str], columns: Columns, usual: Layout | None = None) -> Layout:
-    """The layout of one record, which may lack columns of its file's `usual` layout, or add some."""
+    """The layout of one record, whose columns may differ from its file's `usual` ones."""
     chosen = {}
     for role in _NAMES:
         found = _candidates(names, role, columns)
@@ -76,7 +76,8 @@ def has_text_column(names: Iterable[str], columns: Columns) -> bool:
 def is_plain_header(line: str) -> bool:
     """Whether a line is beyond doubt the header of a table, though no suffix says so."""
     names = re.split("[\t,;]", line[:2000])
-    if any(len(name.split()) > 4 for name in names):
+    # Prose that speaks of a "title, abstract" has a space after its commas.
+    if any(len(name.split()) > 4 or name.startswith(" ") for name in names):
         return False
     found = record_layout(names, Columns())
     return found.text is not None and (found.title or found.id) is not None

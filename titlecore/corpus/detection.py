@@ -73,7 +73,7 @@ def format_of(source: Source) -> str:
     for sign, name in _COLLECTION_SIGNS:
         if re.match(sign, source.opening):
             return name
-    if is_plain_header(source.opening.splitlines()[0]):
+    if any(map(is_plain_header, source.opening.splitlines()[:5])):
         return "delimited"
     return named if named == "anthology" else found
 

@@ -43,7 +43,7 @@ def encoding_of(data: bytes) -> str:
 def byte_encoding_of(data: bytes) -> str | None:
     """UTF-8, GB18030 or Windows-1252, whichever gives plausible text."""
     characters = _NOT_ASCII.findall(_decode_start(data, "utf-8"))
-    if characters.count("\ufffd") <= len(characters) / 4:
+    if characters.count("\ufffd") - data.count("\ufffd".encode()) <= len(characters) / 4:
         return "utf-8"
     if _is_plausible_gb18030(_NOT_ASCII.findall(_decode_start(data, "gb18030"))):
         return "gb18030"

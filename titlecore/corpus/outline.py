@@ -31,6 +31,7 @@ _SECTION = re.compile(
     rf"(?i){_NUMBER}?(?:background|related work|(?:materials and )?method(?:s|ology)?|experiments?"
     r"|results?(?: and discussion)?|discussion|conclusions?|(?:table of )?contents|实验|结论)[.:]?"
 )
+_FIRST_SECTION = re.compile(r"1\.? \w+")
 _NUMBERED_HEADING = re.compile(r"(?:\d(?:\.\d)*\.?|[IVX]{1,4}\.) +[A-Z][^.!?]{2,60}")
 _ABSTRACT_PART = re.compile(
     r"(?i)(?:background|introduction|context|motivation|importance|objectives?|aims?|purpose|design"
@@ -52,6 +53,10 @@ class Block:
     """A font size or a style's name, where the format has them. An abstract keeps to one."""
 
 
+_END = Block("—", "heading")
+"""Ends an abstract. It is never read."""
+
+
 def document_from(
     blocks: Sequence[Block], title: str | None = None, kind: Kind | None = None
 ) -> Document:
@@ -69,9 +74,15 @@ def document_from(
         paragraphs, warnings = _in_place_of_abstract(blocks)
         kind = "paper"
     else:
-        paragraphs = [block.text for block in blocks]
+        paragraphs = [block.text for block in blocks if block is not _END]
     text, trailing = pasted.take_keywords("\n".join(filter(None, paragraphs)))
     return Document(text, title=title, keywords=keywords or trailing, kind=kind, warnings=warnings)
+
+
+def labelled_abstract(blocks: Sequence[Block]) -> list[Block]:
+    """Blocks that a format marks as the abstract, set off from whatever may follow them."""
+    has_label = pasted.after_abstract_label(blocks[0].text) is not None
+    return [*([] if has_label else [Block("Abstract", "heading")]), *blocks, _END]
 
 
 def check_length(characters: int) -> None:
@@ -85,10 +96,11 @@ def abstract_start(blocks: Sequence[Block]) -> int | None:
     for place, block in enumerate(blocks):
         if passed > _FRONT_MATTER:
             break
-        # A table of contents has the label too, but no text under it.
-        labelled = pasted.after_abstract_label(block.text) is not None
-        if labelled and sum(map(len, _abstract(blocks[place : place + 40]))) >= 30:
-            return place
+        if pasted.after_abstract_label(block.text) is not None:
+            # A table of contents has the label too, but with only a page number after it.
+            opening = "".join(_abstract(blocks[place : place + 40])[:1])
+            if sum(map(str.isalpha, opening[:200])) >= 10:
+                return place
         passed += len(block.text)
     return None
 
@@ -114,7 +126,7 @@ def _take_title(blocks: list[Block], title: str) -> tuple[str | None, list[Block
 def _is_structure(block: Block) -> bool:
     """A label or a section's name, however large it is set."""
     labelled = pasted.after_abstract_label(block.text) is not None
-    return labelled or any(p.fullmatch(block.text) for p in (_OPENING, _SECTION))
+    return labelled or any(p.fullmatch(block.text) for p in (_OPENING, _SECTION, _FIRST_SECTION))
 
 
 def _reads_as_title(first: Block, second: Block) -> bool:
@@ -125,7 +137,7 @@ def _reads_as_title(first: Block, second: Block) -> bool:
         return True
     if has_han(text):
         return 4 <= len(text) <= 50 and "。" not in text and text[-1] not in "，、：；,:;"
-    if not 2 <= len(text.split()) <= 30 or text[-1] in ",:;" or second.text[0].islower():
+    if not 2 <= len(text.split()) <= 25 or text[-1] in ",:;" or second.text[0].islower():
         return False
     if text.endswith(("?", "!")) or not pasted.ends_sentence(text):
         return not re.search(r"[a-z]{4}\. [A-Z].* .* .* .* .* ", text)
@@ -133,7 +145,7 @@ def _reads_as_title(first: Block, second: Block) -> bool:
 
 
 def _take_keywords(blocks: list[Block]) -> tuple[tuple[str, ...], list[Block]]:
-    """The first list of keywords. An empty heading stays in its place, to end the abstract."""
+    """The first list of keywords. No abstract goes on past it."""
     for place, block in enumerate(blocks):
         listed = pasted.after_keywords_label(block.text)
         if listed is None:
@@ -142,7 +154,7 @@ def _take_keywords(blocks: list[Block]) -> tuple[tuple[str, ...], list[Block]]:
         if not listed and end < len(blocks) and not _is_heading(blocks[end]):
             listed, end = blocks[end].text, end + 1
         if len(listed) <= 500:
-            rest = [*blocks[:place], Block("", "heading"), *blocks[end:]]
+            rest = [*blocks[:place], _END, *blocks[end:]]
             return pasted.split_keywords(listed), rest
     return (), blocks
 
@@ -158,18 +170,18 @@ def _abstract(blocks: Sequence[Block]) -> list[str]:
         is_part = _ABSTRACT_PART.fullmatch(block.text) and block.text not in parts
         if is_part and (not kept or (parts and not parts[-1].lower().startswith("concl"))):
             parts.append(block.text)
-        elif _is_heading(block) or _AFTER_ABSTRACT.match(block.text):
-            break
-        elif kept and (block.style != kept[0].style or _is_label(block)):
-            break
-        elif kept and sum(len(b.text) for b in (*kept, block)) > _LONGEST_ABSTRACT:
+        elif _is_heading(block) or (kept and _ends_abstract(block, kept)):
             break
         else:
             kept.append(block)
     return [block.text for block in kept]
 
 
-def _is_label(block: Block) -> bool:
+def _ends_abstract(block: Block, kept: Sequence[Block]) -> bool:
+    if block.style != kept[0].style or _AFTER_ABSTRACT.match(block.text):
+        return True
+    if sum(len(part.text) for part in (*kept, block)) > _LONGEST_ABSTRACT:
+        return True
     labels = (pasted.after_abstract_label, pasted.after_keywords_label)
     return any(after(block.text) is not None for after in labels)
 
@@ -179,7 +191,8 @@ def _has_sections(blocks: Sequence[Block]) -> bool:
     texts = [block.text for block in blocks if len(block.text) < 40]
     found = [sum(bool(p.fullmatch(t)) for t in texts) for p in (_OPENING, _CLOSING, _SECTION)]
     opening, closing, others = found
-    return bool(opening and closing + others) or bool(closing and others >= 2)
+    numbered = any(_NUMBERED_HEADING.fullmatch(t) and not _OPENING.fullmatch(t) for t in texts)
+    return bool(opening and closing + others + numbered) or bool(closing and others >= 2)
 
 
 def _in_place_of_abstract(blocks: Sequence[Block]) -> tuple[list[str], tuple[str, ...]]:
@@ -190,7 +203,7 @@ def _in_place_of_abstract(blocks: Sequence[Block]) -> tuple[list[str], tuple[str
     closing = next((p for p, b in enumerate(blocks) if _CLOSING.fullmatch(b.text)), len(blocks))
     body = [block for block in blocks[opening:closing] if not _is_heading(block)]
     paragraphs = [block.text for block in body if _is_prose(block)] or [b.text for b in body]
-    if not any(block.text and _is_heading(block) for block in blocks) and (
+    if not any(block is not _END and _is_heading(block) for block in blocks) and (
         sum(map(len, paragraphs)) <= _LONGEST_ABSTRACT
     ):
         return paragraphs, ()  # An abstract in a file of its own.

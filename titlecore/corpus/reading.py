@@ -95,7 +95,7 @@ def _name(path: str | Path) -> str:
     """A name that can be printed, even if the file system's is not valid Unicode."""
     if str(path) == "-":
         return "standard input"
-    return str(path).encode(errors="surrogateescape").decode(errors="replace")
+    return " ".join(str(path).encode(errors="replace").decode().splitlines())
 
 
 @contextmanager

@@ -13,7 +13,7 @@ from titlecore.corpus.columns import Columns, Layout, find_layout, record_layout
 from titlecore.corpus.document import Document, Kind
 from titlecore.corpus.legibility import checked
 from titlecore.errors import InputError
-from titlecore.text.pasted import split_keywords, tidy_record
+from titlecore.text.pasted import split_keywords, tidy_record, without_colours
 
 TOO_LONG = f"the record is longer than the limit of {limits.CHARACTERS:,} characters"
 
@@ -82,7 +82,7 @@ def _document(row: Row, layout: Layout, id: str, text_column: str | None) -> Doc
         text, title, listed = row.plain(text), row.plain(title), row.plain(listed)
     if "<" in text and _BLOCK_TAG.search(text):
         text = _BLOCK_TAG.sub("\n\n", text)
-    title = " ".join(title.split())
+    title = " ".join(without_colours(title).split())
     text, keywords = tidy_record(text, title)
     return Document(
         text,

@@ -4,6 +4,7 @@ import gzip
 import io
 import lzma
 import zlib
+from collections import deque
 from collections.abc import Iterator
 from functools import cached_property, partial
 from pathlib import Path
@@ -33,33 +34,44 @@ class _Previewed(io.RawIOBase):
     def __init__(self, stream: Any, packed: "_Previewed | None" = None) -> None:
         self._stream = stream
         self._packed = packed
-        self.count = 0
-        self.head = b""
-        while len(self.head) < _HEAD and (more := self._take(_HEAD - len(self.head))):
-            self.head += more
-        self._unread = io.BytesIO(self.head)
-        # Past its end a terminal would wait for more.
-        self._ended = len(self.head) < _HEAD
+        self._waiting: deque[bytes] = deque()
+        self._taken = self.given = 0
+        self._ended = False
+        while self._taken < _HEAD and not self._ended:
+            self._take()
+        self.head = b"".join(self._waiting)[:_HEAD]
 
     def readable(self) -> bool:
         return True
 
     def readinto(self, buffer: Any) -> int:
-        data = self._unread.read(len(buffer))
-        if not data and not self._ended:
-            data = self._take(len(buffer))
-        buffer[: len(data)] = data
-        return len(data)
+        while not self._ended and (not self._waiting or self._expands_too_far()):
+            self._take()
+        data = self._waiting.popleft() if self._waiting else b""
+        size = min(len(data), len(buffer))
+        buffer[:size] = data[:size]
+        if size < len(data):
+            self._waiting.appendleft(data[size:])
+        self.given += size
+        return size
 
-    def _take(self, size: int) -> bytes:
+    def _expands_too_far(self) -> bool:
+        """If so it is read ahead, which reaches the limit far sooner than parsing it would."""
+        if self._packed is None:
+            return False
+        # The decompressor holds a buffer or two that it has not used yet.
+        return self._taken > limits.EXPANSION * (self._packed.given - 2 * io.DEFAULT_BUFFER_SIZE)
+
+    def _take(self) -> None:
         try:
-            data = self._stream.read1(size) if self._packed is None else self._stream.read(size)
+            data = self._stream.read1(_HEAD)
         except (EOFError, zlib.error, lzma.LZMAError, gzip.BadGzipFile) as error:
             raise InputError("the compressed data is damaged or cut short") from error
-        self.count += len(data)
+        self._ended = not data
+        self._waiting.append(data)
+        self._taken += len(data)
         if self._packed is not None:
-            check_expansion(self._packed.count, self.count)
-        return data
+            check_expansion(self._packed.given, self._taken)
 
 
 def check_expansion(packed: int, unpacked: int) -> None:

@@ -16,6 +16,9 @@ _BROKEN_END = re.compile(rf"({_LETTER}[\w-]{{0,60}})[-‐]$")
 _CHINESE = re.compile(f"[{HAN}\u3000-\u303f\uff01-\uff0f\uff1a-\uff1f]")
 _SENTENCE_END = re.compile(r"[.!?。！？…][\"'”’)）\]」]*$")
 _OPEN_END = re.compile(r"(?:[,，、(（\xad]|\w[-‐]|\b(?:the|an?|of|and|to|in|for|with|that|by))$")
+_SENTENCE_START = re.compile(
+    r"(?:We|Th(?:e|is|ese|ere)|In|An?|It|Our|Recent(?:ly)?|While|As),? [a-z]"
+)
 _COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*m")
 _BLANK_LINES = re.compile(r"\n\s*\n")
 
@@ -50,10 +53,8 @@ _TRAILING_KEYWORDS = re.compile(rf"{_KEYWORDS}\s*[】:：—]+\s*([^\n]{{1,500}}
 
 def paragraphs_of(text: str) -> list[str]:
     """Each paragraph on one line, with hard wraps undone."""
-    if "\x1b" in text:
-        text = _COLOUR_CODE.sub("", text)
     groups: list[list[str]] = []
-    for block in _BLANK_LINES.split(text):
+    for block in _BLANK_LINES.split(without_colours(text)):
         if lines := [line.strip() for line in block.splitlines() if line.strip()]:
             groups.append([lines[0]])
             for line, wrapped in zip(lines[1:], _wraps(lines), strict=True):
@@ -65,7 +66,7 @@ def paragraphs_of(text: str) -> list[str]:
 
 
 def join_lines(paragraphs: Sequence[Sequence[str]]) -> list[str]:
-    """Join the lines of each paragraph. All of them are evidence on how a broken word is spelled."""
+    """Join the lines of each paragraph. Any of them may show how a broken word is spelled."""
     known: set[str] | None = None
     joined = []
     for lines in paragraphs:
@@ -87,16 +88,21 @@ def join_lines(paragraphs: Sequence[Sequence[str]]) -> list[str]:
 
 def tidy_record(text: str, title: str) -> tuple[str, tuple[str, ...]]:
     """A record's text and its keywords. It is changed only where it shows signs of pasting."""
-    text = text.strip()
+    text = without_colours(text).strip()
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
     if "\n" in text:
         text = without_title(text, title)
-    if "\x1b" in text or ("\n" in text and max(map(len, text.split("\n"))) <= WIDEST_WRAP):
+    if "\n" in text and max(map(len, text.split("\n"))) <= WIDEST_WRAP:
         text = "\n".join(paragraphs_of(text))
     if rest := after_abstract_label(text):
         text = rest
     return take_keywords(text)
+
+
+def without_colours(text: str) -> str:
+    """Text copied from a terminal has its colours as codes."""
+    return _COLOUR_CODE.sub("", text) if "\x1b" in text else text
 
 
 def without_title(text: str, title: str) -> str:
@@ -147,7 +153,7 @@ def split_keywords(listed: str) -> tuple[str, ...]:
 
 def is_break(line: str, following: str) -> bool:
     """Whether a label keeps two lines apart, however full the first one is."""
-    if after_abstract_label(line) == "":
+    if not line.islower() and "" in (after_abstract_label(line), after_keywords_label(line)):
         return True
     # A sentence, too, can wrap before its last word: "abstract."
     is_label = _ABSTRACT_LABEL.match(following) or _KEYWORDS_LABEL.match(following)
@@ -184,7 +190,8 @@ def _wraps(lines: list[str]) -> list[bool]:
     for place, following in enumerate(lines[1:]):
         margin = max(widths[max(place - 3, 0) : place + 4])
         if has_han(following):  # Chinese wraps between any two characters, so its lines are even.
-            reach = widths[place] + 0.1 * margin
+            longest = max(map(len, lines[max(place - 3, 0) : place + 4]))
+            reach = max(widths[place] + 0.1 * margin, margin * (len(lines[place]) + 1) / longest)
         else:
             reach = widths[place] + 0.15 * margin + len(following.split(maxsplit=1)[0])
         full.append(30 <= margin <= WIDEST_WRAP and reach >= margin)
@@ -201,9 +208,25 @@ def _wraps(lines: list[str]) -> list[bool]:
         elif _OPEN_END.search(line[-6:]) or (following[0].islower() and not ends_sentence(line)):
             wraps.append(True)
         else:
-            is_title = place == 0 and is_title_case(line) and not is_title_case(following)
+            is_title = place < 2 and line[-1] != "." and _is_title(line, lines[place + 1 : 9])
             wraps.append(wrapped and full[place] and not is_title)
     return wraps
+
+
+def _is_title(line: str, below: list[str]) -> bool:
+    """Whether a line that nearly fills the width is a title all the same."""
+    if not below[0][0].isupper():
+        return False
+    if _SENTENCE_START.match(below[0]) or (is_title_case(line) and not is_title_case(below[0])):
+        return True
+    margin = max(map(len, below))
+
+    def is_wrapped(line: str, following: str) -> bool:
+        return len(line) <= margin + 3 and len(line) + len(following.split()[0]) >= margin - 1
+
+    # An editor wraps to the character, so a line that breaks its rule was ended on purpose.
+    is_exact = all(ends_sentence(a) or is_wrapped(a, b) for a, b in pairwise(below))
+    return len(below) >= 5 and is_exact and not is_wrapped(line, below[0])
 
 
 def _hyphen(left: str, following: str, known: set[str]) -> str:

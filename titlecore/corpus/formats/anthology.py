@@ -17,7 +17,7 @@ def rows(source: Source, columns: Columns) -> Iterator[Row]:
     root = next(events)
     if root.value != "collection":
         raise InputError(f"is not ACL Anthology XML: its root is <{root.value[:40]}>")
-    volume, shared = "", {}
+    volume, shared = "", dict[str, str]()
     for event in events:
         if event.type != "start":
             continue

@@ -30,8 +30,7 @@ def rows(source: Source, columns: Columns) -> Iterator[Row]:
         return
     if top[0].error == TOO_LONG:
         raise InputError(f"line {top[0].line}: {TOO_LONG}")
-    place = table.find_header(top, columns)
-    place = table.likely_header(top) if place is None else place
+    place = table.header_place(top, columns)
     body: Iterator[Cells] = chain(top[place + 1 :], cells)
     if len(top[place].values) == 1:
         # With one column nothing needs quoting, so a comma is part of the text.
@@ -45,9 +44,8 @@ def _delimiter(source: Source, columns: Columns) -> str:
 
     def merit(delimiter: str) -> tuple[bool, int, bool]:
         top = list(islice(_cells(iter(lines), delimiter), table.HEADER_ROWS))
-        place = table.find_header(top, columns)
-        width = len(top[place or 0].values) if top else 0
-        return place is not None, width, delimiter == "\t"
+        width = len(top[table.header_place(top, columns)].values) if top else 0
+        return table.find_header(top, columns) is not None, width, delimiter == "\t"
 
     return max(_DELIMITERS, key=merit)
 
@@ -95,7 +93,8 @@ def _cells(text: Iterator[str], delimiter: str) -> Iterator[Cells]:
         except csv.Error:
             lines.keep_first_line()
             values, error = _loose_cells(lines.row[0][1], delimiter)
-        if error or any(map(str.strip, values)):
+        is_code_fence = len(values) == 1 and values[0].startswith("```")
+        if error or (any(map(str.strip, values)) and not is_code_fence):
             yield Cells(lines.row[0][0], values, error)
 
 

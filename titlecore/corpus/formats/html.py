@@ -2,6 +2,7 @@
 
 import logging
 import re
+import warnings
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
@@ -11,15 +12,26 @@ from lxml import etree, html
 from titlecore.corpus import limits
 from titlecore.corpus.document import Document
 from titlecore.corpus.encoding import byte_encoding_of, decode
-from titlecore.corpus.outline import Block, abstract_start, check_length, document_from
+from titlecore.corpus.outline import (
+    Block,
+    abstract_start,
+    check_length,
+    document_from,
+    labelled_abstract,
+)
 from titlecore.corpus.source import Source
 from titlecore.errors import InputError
-from titlecore.text.pasted import after_abstract_label, join_lines, split_keywords
+from titlecore.text.pasted import (
+    after_abstract_label,
+    after_keywords_label,
+    join_lines,
+    split_keywords,
+)
 
 _DECLARED = re.compile(rb"(?i)<meta[^>]{1,200}charset\s*=\s*[\"']?([\w-]{2,20})")
 _UNREAD = (
-    "//script | //style | //noscript | //template | //nav | //aside | //footer | //figure | //pre"
-    " | //button | //select | //svg | //iframe | //del | //s | //rt | //*[@hidden] | //sup[a]"
+    "//noscript | //template | //nav | //aside | //footer | //figure | //pre"
+    " | //button | //select | //iframe | //del | //s | //rt | //*[@hidden] | //sup[a]"
     " | //a[sup] | //*[@role='navigation'] | //table[.//th and not(.//p)]"
 )
 _BLOCKS = frozenset(
@@ -29,6 +41,8 @@ _BLOCKS = frozenset(
 _ABSTRACT = re.compile(r"(?i)(?:^|[\s_-])abstract(?:$|[\s_-])")
 
 logging.getLogger("trafilatura").addHandler(logging.NullHandler())
+# trafilatura imports this for downloading, which is never asked of it.
+warnings.filterwarnings("ignore", "SOCKS support in urllib3")
 
 
 def read(source: Source) -> Document:
@@ -51,12 +65,11 @@ def parse(text: str) -> Document:
     title = title or _headline(tree)
     blocks = _marked_abstract(tree, scholarly) or ([Block(abstract)] if abstract else [])
     if blocks:
-        if after_abstract_label(blocks[0].text) is None:
-            blocks.insert(0, Block("Abstract", "heading"))
-        keywords = keywords or document_from(blocks_of(tree)).keywords
+        listed = (after_keywords_label(block.text) for block in blocks_of(tree))
+        keywords = keywords or split_keywords(next(filter(None, listed), "")[:500])
+        blocks = labelled_abstract(blocks)
     else:
         blocks = blocks_of(tree)
-        check_length(sum(len(block.text) for block in blocks))
         start = abstract_start(blocks)
         # A news page's 摘要 is a teaser above the article.
         if start is None or not blocks[start].text[:1].isascii():
@@ -73,6 +86,8 @@ def tree_of(page: str) -> Any:
         tree = html.document_fromstring(page.encode(errors="replace"), parser)
     except etree.LxmlError:
         return html.Element("html")
+    etree.strip_elements(tree, "script", "style", "svg", with_tail=False)
+    check_length(int(tree.xpath("string-length(normalize-space())")))
     # The parser would drop all that follows too deep an element, and say nothing.
     if tree.xpath("/*" * (limits.HTML_NESTING + 1)):
         raise InputError(f"elements are nested deeper than the limit of {limits.HTML_NESTING}")
@@ -99,7 +114,7 @@ def blocks_of(root: Any) -> list[Block]:
         if event == "start" or element is not root:
             found[-1][1].append((element.text if event == "start" else element.tail) or "")
     lines = [list(filter(None, map(str.strip, "".join(p).splitlines()))) for _, p in found]
-    blocks = []
+    blocks: list[Block] = []
     for (tag, _), text in zip(found, join_lines(lines), strict=True):
         if text and re.fullmatch("h[1-6]", tag):
             blocks.append(Block(text, "title" if tag == "h1" and not blocks else "heading"))

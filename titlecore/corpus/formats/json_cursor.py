@@ -11,7 +11,7 @@ from titlecore.errors import InputError
 
 # Not strict: a line break or a tab that was left unescaped in a string does no harm.
 _DECODER = json.JSONDecoder(strict=False)
-_SPACE = re.compile(r"\s*")
+_SPACE = re.compile(r"(?:\s+|(?://|#|```).*)*+")  # With comments, and the fence of a pasted block.
 _SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
 _TOO_DEEP = f"the record is nested deeper than the limit of {limits.NESTING}"
 _READ_AHEAD = 65_536

@@ -7,7 +7,7 @@ from pathlib import Path
 from titlecore.corpus.document import Document
 from titlecore.corpus.formats.latex_source import Manuscript, group_at
 from titlecore.corpus.formats.latex_text import is_known, plain_text
-from titlecore.corpus.outline import Block, document_from
+from titlecore.corpus.outline import Block, document_from, labelled_abstract
 from titlecore.corpus.source import Source
 from titlecore.text.pasted import join_lines, split_keywords
 
@@ -38,10 +38,13 @@ def parse(text: str, path: Path | None = None) -> Document:
     _, title, _ = _cut(text, "(?:icml)?title")
     before, keywords, after = _cut(text, _KEYWORDS)
     text = before + after
-    abstract = manuscript.expanded(_cut(text, "abstract")[1][:_PARSED])
+    _, abstract, after = _cut(text, "abstract")
+    abstract = manuscript.expanded(abstract[:_PARSED])
     warnings = manuscript.warnings
     if blocks := _paragraphs(abstract):
-        blocks.insert(0, Block("Abstract", "heading"))
+        # Many authors type their keywords as a paragraph under the abstract.
+        below = _paragraphs(manuscript.expanded(_SECTION.split(after[:1000])[0]))
+        blocks = [*labelled_abstract(blocks), *below]
         warnings += _unknown_commands(abstract)
     else:
         body = text.partition("\\begin{document}")[2] or text

@@ -15,7 +15,9 @@ _INPUT = re.compile(
     r"(?:\{([^{}\\#]{1,300})\}|([\w./-]{1,300}))"
 )
 _INPUT_SUFFIXES = (".tex", ".sty", ".ltx", ".txt", ".def", ".inc")
-_CONDITIONAL = re.compile(r"\\newif\s*\\if([A-Za-z]+)|\\([A-Za-z@]+)")
+_CONDITIONAL = re.compile(
+    r"\\(?:newif\s*\\if([A-Za-z]+)|(if[A-Za-z@]*|else|fi|[A-Za-z]+(?:true|false))(?![A-Za-z@]))"
+)
 _NOT_CONDITIONALS = re.compile("iff|if(?:thenelse|toggle|bool|str|blank|def(?!ined)|undef).*")
 _DEFINITION = re.compile(
     r"\\(?:(newcommand|renewcommand|providecommand|DeclareRobustCommand)\*?\s*\{?\s*"
@@ -72,7 +74,7 @@ class Manuscript:
     def _joined(self, text: str, open_files: list[Path]) -> str:
         def contents(command: re.Match[str]) -> str:
             is_package = command.group(1).lower().endswith("package")
-            names = (command.group(2) or command.group(3)).strip()
+            names = " ".join((command.group(2) or command.group(3)).split())
             if not is_package:
                 return self._input(names, open_files)
             packages = [name.strip() + ".sty" for name in names.split(",")]

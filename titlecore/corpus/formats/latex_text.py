@@ -11,7 +11,7 @@ from titlecore.errors import InputError
 # For each command, its arguments as pylatexenc writes them, and the one that is printed, if any.
 _COMMANDS: dict[str, tuple[str, int | None]] = {
     **dict.fromkeys(
-        """footnote footnotetext thanks label url todo marginpar index vspace hspace includegraphics
+        """footnote footnotetext thanks label todo marginpar index vspace hspace includegraphics
         caption author affiliation address institute email date title keywords color tnoteref
         bibliography bibliographystyle pagestyle thispagestyle documentclass""".split(),  # noqa: SIM905
         ("*[{", None),
@@ -21,7 +21,7 @@ _COMMANDS: dict[str, tuple[str, int | None]] = {
         textit textrm textsl text textsuperscript textsubscript ensuremath""".split(),  # noqa: SIM905
         ("{", 0),
     ),
-    **dict.fromkeys(("href", "textcolor", "colorbox", "raisebox", "scalebox"), ("[{{", 2)),
+    **dict.fromkeys(("textcolor", "colorbox", "raisebox", "scalebox"), ("[{{", 2)),
     **dict.fromkeys(("setlength", "setcounter", "addtocounter", "fontsize"), ("{{", None)),
     "texorpdfstring": ("{{", 0),
     "xspace": ("", None),
@@ -29,6 +29,7 @@ _COMMANDS: dict[str, tuple[str, int | None]] = {
 _REFERENCE = re.compile(
     r"[~ ]?\\(?:[A-Za-z]{0,9}[Cc]ite[A-Za-z]{0,9}|(?:eq|auto|page|[Cc])?ref)\*?"
     r"(?:\[[^\[\]]{0,200}\]){0,2}\{[^{}]{0,999}\}"
+    r"|\\(?:url|href)\{[^{}]{0,999}\}"
 )
 _SYMBOLS = {"LaTeX": "LaTeX", "TeX": "TeX", "BibTeX": "BibTeX", "par": "\n\n", "item": " "}
 _SYMBOLS |= {"\\": " ", "newline": " ", "-": "", "maketitle": "", "today": "", "textless": "<"}

@@ -8,7 +8,7 @@ from markdown_it import MarkdownIt
 
 from titlecore.corpus.document import Document
 from titlecore.corpus.formats.html import blocks_of, tree_of
-from titlecore.corpus.outline import Block, check_length, document_from
+from titlecore.corpus.outline import Block, check_length, document_from, labelled_abstract
 from titlecore.corpus.source import Source
 from titlecore.errors import InputError
 from titlecore.text.pasted import split_keywords
@@ -19,7 +19,7 @@ _FRONT_MATTER = re.compile(
 _MATHS = re.compile(r"\$\$[^$]{1,2000}\$\$|\$(?=\S)[^$\n]{1,300}(?<=\S)\$(?!\d)")
 _ASIDES = re.compile(
     r"^\[\^[^\]\n]{1,40}\]:.*|\[\^[^\]\n]{1,40}\]"  # footnotes
-    r"| ?\[(?:see )?-?@[^\[\]]{1,300}\](?!\()"  # citations
+    r"|\s?\[(?:see )?-?@[^\[\]]{1,300}\](?!\()"  # citations
     r"|\{[#.][\w .#=:-]{1,80}\}",  # attributes
     re.MULTILINE,
 )
@@ -36,7 +36,7 @@ def parse(text: str) -> Document:
         matter, text = _settings(found.group(1)), text[found.end() :]
     blocks = _blocks(text)
     if abstract := _blocks(_setting(matter, "abstract")):
-        blocks = [Block("Abstract", "heading"), *abstract, Block("Text", "heading"), *blocks]
+        blocks = [*labelled_abstract(abstract), *blocks]
     title = " ".join(block.text for block in _blocks(_setting(matter, "title")))
     document = document_from(blocks, title)
     keywords = split_keywords(_setting(matter, "keywords"))

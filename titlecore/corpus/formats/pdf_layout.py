@@ -60,10 +60,7 @@ def lines_of(words: Sequence[Word], page_width: float, page: int) -> list[Line]:
 def blocks_of(lines: Sequence[Line]) -> list[Block]:
     if not lines:
         return []
-    sizes: Counter[float] = Counter()
-    for line in lines:
-        sizes[line.size] += len(line.text)
-    body_size = sizes.most_common(1)[0][0]
+    body_size = _usual_size(lines)
     steps = [(a.y - b.y) / a.size for a, b in pairwise(lines) if a.size == b.size and a.y > b.y]
     leading = min(median(steps), 2.5) if steps else 1.2
     groups = [[lines[0]]]
@@ -85,6 +82,13 @@ def blocks_of(lines: Sequence[Line]) -> list[Block]:
         else:
             blocks.append(Block(text, "paragraph" if text.endswith(".") else "heading", first.size))
     return blocks
+
+
+def _usual_size(pieces: Sequence[Word] | Sequence[Line]) -> float:
+    sizes: Counter[float] = Counter()
+    for piece in pieces:
+        sizes[piece.size] += len(piece.text)
+    return sizes.most_common(1)[0][0]
 
 
 def _line_numbers(words: Sequence[Word]) -> set[Word]:
@@ -122,7 +126,8 @@ def _is_same_line(before: Word, word: Word, gutter: float) -> bool:
 
 
 def _line(words: list[Word], page: int) -> Line:
-    main = max(words, key=lambda word: len(word.text))
+    usual_size = _usual_size(words)
+    main = next(word for word in words if word.size == usual_size)
     text, right = "", words[0].left
     for word in words:
         is_raised = word.size < 0.85 * main.size and word.y > main.y + 0.2 * main.size

@@ -40,9 +40,12 @@ def find_header(top: Sequence[Cells], columns: Columns) -> int | None:
     return next((place for place in found if len(filled(top[place])) > 1), next(iter(found), None))
 
 
-def likely_header(top: Sequence[Cells]) -> int:
-    """Where no row names a text column, the one to list in the message: the first full one."""
-    return max(range(len(top)), key=lambda place: len(filled(top[place])))
+def header_place(top: Sequence[Cells], columns: Columns) -> int:
+    """Failing a header, the row whose cells the refusal will list: the first of several names."""
+    if (found := find_header(top, columns)) is not None:
+        return found
+    lengths = ([len(name) for name in filled(cells)] for cells in top[:5])
+    return next((p for p, row in enumerate(lengths) if len(row) > 1 and max(row) <= 30), 0)
 
 
 def rows_under(header: Cells, body: Iterable[Cells], strict: bool) -> Iterator[Row]:

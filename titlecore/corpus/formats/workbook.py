@@ -33,8 +33,7 @@ def rows(source: Source, columns: Columns) -> Iterator[Row]:
             return
         tables = [(sheet, top) for sheet, top in tops if _is_table(top, columns)]
         sheet, top = (tables or tops)[0]
-        place = table.find_header(top, columns)
-        place = table.likely_header(top) if place is None else place
+        place = table.header_place(top, columns)
         found = table.rows_under(top[place], islice(_cells(sheet), place + 1, None), strict=False)
         first = list(islice(found, 1))
         if first and len(tables) > 1:
