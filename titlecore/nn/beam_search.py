@@ -1,0 +1,208 @@
+"""One beam search for every model. It sees only a step function, and needs no TensorFlow."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from math import log
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from titlecore.text.vocabulary import END, MARKERS, START
+
+Ids = tuple[int, ...]
+
+_LEAST_PROBABILITY = 1e-12
+_SPARE_CHOICES = 6
+
+
+class Move(NamedTuple):
+    """What the search chose, and so what the next step continues."""
+
+    documents: np.ndarray
+    """[B] the rows of the last step that are still being searched."""
+    parents: np.ndarray
+    """[B, K] the hypothesis of the last step that each one extends."""
+    ids: np.ndarray
+    """[B, K] the word that it adds."""
+
+
+class Outlook(NamedTuple):
+    probabilities: np.ndarray
+    """[B, K, V] of each next word."""
+    attention: np.ndarray
+    """[B, K, S]"""
+    copy_gate: np.ndarray
+    """[B, K]"""
+
+
+Step = Callable[[Move, Any], tuple[Outlook, Any]]
+
+
+class Constraint:
+    """The hook through which a caller shapes one document's titles.
+
+    This one keeps to a length, repeats no pair of words and never writes a marker.
+    """
+
+    def __init__(self, shortest: int, longest: int) -> None:
+        self.shortest, self.longest = shortest, longest
+        self.banned = [index for index in range(len(MARKERS)) if index != END]
+        self.is_tight = False
+        """True where titles seldom end by themselves in time, so every chance to end is kept."""
+
+    def allows(self, prefix: Ids, word: int) -> bool:
+        if word == END:
+            return len(prefix) >= self.shortest
+        if len(prefix) >= self.longest:
+            return False
+        return word not in prefix or (
+            word != prefix[-1] and (prefix[-1], word) not in zip(prefix, prefix[1:], strict=False)  # noqa: RUF007
+        )
+
+    def wanted(self, prefix: Ids) -> Sequence[int]:
+        """Words to consider however unlikely they are."""
+        return ()
+
+    def progress(self, prefix: Ids) -> int:
+        """How many required words `prefix` has. Each level keeps a share of the beam."""
+        return 0
+
+
+@dataclass(frozen=True)
+class Hypothesis:
+    ids: Ids
+    """Without the end marker."""
+    score: float
+    """Log probability, normalised for length."""
+    group: int
+    probabilities: np.ndarray
+    copy_gates: np.ndarray
+    """[T] each."""
+    attention: np.ndarray
+    """[T, S]"""
+
+
+class _Path(NamedTuple):
+    total: float
+    ids: Ids
+    slots: tuple[int, ...]
+    """The slot that predicted each of its words."""
+    probabilities: tuple[float, ...]
+
+
+@dataclass
+class _Beam:
+    """One group of one document: the slots from `first`, and the paths that have ended."""
+
+    first: int
+    alive: list[_Path] = field(default_factory=lambda: [_Path(0.0, (), (), ())])
+    ended: list[tuple[float, _Path]] = field(default_factory=list)
+
+
+def _by_turns(paths: list[_Path], constraint: Constraint, width: int) -> list[_Path]:
+    """Take the best of each level of progress in turn (Post and Vilar 2018)."""
+    taken: dict[int, int] = {}
+    keyed = []
+    for place, path in enumerate(paths):
+        level = constraint.progress(path.ids)
+        taken[level] = taken.get(level, 0) + 1
+        keyed.append((taken[level], -level, place))
+    return [paths[place] for place in sorted(place for *_, place in sorted(keyed)[:width])]
+
+
+def _advance(
+    beam: _Beam,
+    likeliest: list[list[int]],
+    probabilities: np.ndarray,
+    constraint: Constraint,
+    width: int,
+    penalty: float,
+) -> None:
+    """Extend one beam. `likeliest` [K, M] and `probabilities` [K, V] are its document's."""
+    options = []
+    for slot, path in enumerate(beam.alive, beam.first):
+        words = likeliest[slot]
+        if constraint.is_tight or len(path.ids) >= constraint.longest - 1:
+            words = list({*words, *constraint.wanted(path.ids), END})
+        for word, chance in zip(words, probabilities[slot, words].tolist(), strict=True):
+            if chance >= 0:
+                options.append((path.total + log(chance + _LEAST_PROBABILITY), slot, word, chance))
+    options.sort(reverse=True)
+
+    parents, extended = beam.alive, list[_Path]()
+    for total, slot, word, chance in options:
+        if len(extended) == width and not constraint.is_tight:
+            break
+        path = parents[slot - beam.first]
+        if not constraint.allows(path.ids, word):
+            continue
+        if word == END:
+            beam.ended.append((total / (len(path.ids) + 1) ** penalty, path))
+        else:
+            ids, slots = (*path.ids, word), (*path.slots, slot)
+            extended.append(_Path(total, ids, slots, (*path.probabilities, chance)))
+    beam.alive = _by_turns(extended, constraint, width) if constraint.is_tight else extended
+
+    beam.ended.sort(key=lambda ending: -ending[0])
+    del beam.ended[width:]
+    if beam.alive and len(beam.ended) == width:
+        best = beam.alive[0]
+        if best.total / len(best.ids) ** penalty < beam.ended[width // 2][0]:
+            beam.alive = []
+
+
+def beam_search(
+    step: Step,
+    state: Any,
+    constraints: Sequence[Constraint],
+    width: int,
+    groups: int = 1,
+    length_penalty: float = 1.0,
+) -> list[list[Hypothesis]]:
+    """Each document's hypotheses, best first.
+
+    A document has `groups` separate beams, in K = groups * width slots, so that several styles
+    share its encoding. Its list is empty if nothing meets its constraint.
+    """
+    beams = [[_Beam(group * width) for group in range(groups)] for _ in constraints]
+    traces: list[list[tuple[np.ndarray, np.ndarray]]] = [[] for _ in constraints]
+    active = list(range(len(constraints)))
+    slots = np.tile(np.arange(groups * width, dtype=np.int32), (len(active), 1))
+    move = Move(np.arange(len(active), dtype=np.int32), slots, np.full_like(slots, START))
+    while active:
+        outlook, state = step(move, state)
+        probabilities = np.array(outlook.probabilities)
+        for row, document in enumerate(active):
+            probabilities[row][:, constraints[document].banned] = -1
+        choices = min(width + _SPARE_CHOICES, probabilities.shape[-1])
+        likeliest = np.argpartition(probabilities, -choices)[..., -choices:].tolist()
+
+        parents, ids = np.zeros_like(move.ids), np.full_like(move.ids, END)
+        going_on = []
+        for row, document in enumerate(active):
+            traces[document].append((outlook.attention[row], outlook.copy_gate[row]))
+            constraint = constraints[document]
+            for beam in beams[document]:
+                _advance(
+                    beam, likeliest[row], probabilities[row], constraint, width, length_penalty
+                )
+                for slot, path in enumerate(beam.alive, beam.first):
+                    parents[row, slot], ids[row, slot] = path.slots[-1], path.ids[-1]
+            if any(beam.alive for beam in beams[document]):
+                going_on.append(row)
+        active = [active[row] for row in going_on]
+        move = Move(np.array(going_on, np.int32), parents[going_on], ids[going_on])
+    return [_hypotheses(*document) for document in zip(beams, traces, strict=True)]
+
+
+def _hypotheses(beams: list[_Beam], trace: list[tuple[np.ndarray, np.ndarray]]) -> list[Hypothesis]:
+    attention, gates = (np.stack(values) for values in zip(*trace, strict=True))
+    found = []
+    for group, beam in enumerate(beams):
+        for score, path in beam.ended:
+            taken = (np.arange(len(path.ids)), list(path.slots))
+            chances = np.array(path.probabilities)
+            found.append(
+                Hypothesis(path.ids, score, group, chances, gates[taken], attention[taken])
+            )
+    return sorted(found, key=lambda hypothesis: -hypothesis.score)

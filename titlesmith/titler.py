@@ -1,0 +1,200 @@
+"""A model, or the family of shipped models, that titles any documents."""
+
+import threading
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import islice
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from titlecore.corpus.document import Document
+from titlecore.corpus.reading import document_from_text
+from titlecore.corpus.splits import opening_hash
+from titlecore.errors import InputError, ModelError
+from titlecore.runtime import start_tensorflow
+from titlecore.text.language import require_readable
+from titlecore.text.normalize import clean
+from titlecore.text.tokens import tokenize
+from titlesmith.attraction import Scorer
+from titlesmith.families import CONFIGS, build_network
+from titlesmith.kind import kind_of
+from titlesmith.model_folder import ModelFolder
+from titlesmith.options import Options
+from titlesmith.suggestion import Suggestion
+
+if TYPE_CHECKING:
+    from titlesmith.writing import Writer
+
+_CHUNK = 128
+_MOST_CHARACTERS = 50_000
+"""No model reads so far, so the rest of a longer text is not even cleaned."""
+_LANGUAGES = {"en": "English", "zh": "Chinese"}
+_SHIPPED = {
+    "dahg": {
+        ("en", "paper"): "dahg-papers",
+        ("en", "news"): "dahg-news-en",
+        ("zh", "news"): "dahg-news-zh",
+    },
+    "tizen": {("en", "paper"): "tizen-papers"},
+}
+_WARM_UP = {
+    "en": "We describe a small method that warms a model before its first real document.",
+    "zh": "这段文字用来在第一篇真正的文章到来之前预热模型。",
+}
+
+
+def _as_document(item: Any, place: int) -> Document:
+    if isinstance(item, Document):
+        return item
+    if not isinstance(item, str):  # such as the NaN of an empty pandas cell
+        return Document("", str(place), error=f"there is no text, only {type(item).__name__}")
+    try:
+        return document_from_text(item, str(place))
+    except InputError as error:
+        return Document("", str(place), error=str(error))
+
+
+class Titler:
+    """Loads TensorFlow and weights on first use. It is safe to share between threads.
+
+    `model` is "dahg" or "tizen", which pick a shipped model for each document; a shipped
+    model's own name; or a folder. `scorer` is a file made by `titlesmith scorer`, to rank by.
+    """
+
+    def __init__(self, model: str | Path = "dahg", scorer: str | Path | None = None) -> None:
+        self._family = model if isinstance(model, str) and model in CONFIGS else None
+        self._folders: dict[str, ModelFolder] = {}
+        if self._family is None:
+            folder = ModelFolder.find(model)
+            self._folders[folder.description.language] = folder
+        self._scorer = None if scorer is None else Scorer.load(scorer)
+        self._writers: dict[Path, Writer] = {}
+        self._lock = threading.RLock()
+
+    def titles(
+        self, documents: Iterable[Document | str], options: Options = Options()
+    ) -> Iterator[Suggestion]:
+        """One suggestion for each document, lazily and in order. A bad one gets an `error`."""
+        if isinstance(documents, str | Document):
+            documents = [documents]
+        numbered = (_as_document(item, place) for place, item in enumerate(documents))
+        while chunk := list(islice(numbered, _CHUNK)):
+            yield from self._title_chunk(chunk, options)
+
+    def text_read(self, document: Document, options: Options = Options()) -> str:
+        """What the model reads of a document."""
+        folder, cleaned = self._route(document, options)
+        settings = folder.description.settings
+        passage = settings.passage(cleaned.text)
+        return passage[: tokenize(passage)[: settings.source_tokens][-1].end]
+
+    def warm(self) -> None:
+        """Load and trace every model that can be picked, so that no request waits for it."""
+        names = _SHIPPED[self._family].values() if self._family else ()
+        for folder in [self._shipped(name) for name in names] or list(self._folders.values()):
+            with self._lock:
+                writer = self._writer(folder)
+                writer.inference.traced = True
+                writer.write([_WARM_UP[folder.description.language]], Options())
+
+    def prototype_ids(self, documents: Iterable[Document]) -> list[str | None]:
+        """The id of the training record that each document retrieves, where there is one."""
+        found: list[str | None] = []
+        for folder, cleaned in self._routes(documents):
+            if folder is None or folder.index is None:
+                found.append(None)
+                continue
+            settings = folder.description.settings
+            tokens = tokenize(settings.passage(cleaned.text))[: settings.source_tokens]
+            words = np.array([folder.vocabulary.input_id(token.key) for token in tokens])
+            found.append(folder.index.id_of(folder.index.nearest([words])[0, 0]))
+        return found
+
+    def trained_on(self, documents: Iterable[Document]) -> int:
+        """How many of the documents open as one that their model trained on."""
+        documents = list(documents)
+        hashes: dict[ModelFolder, list[int]] = defaultdict(list)
+        for document, (folder, _) in zip(documents, self._routes(documents), strict=True):
+            if folder is not None:
+                hashes[folder].append(opening_hash(document.text))
+        return sum(int(np.isin(found, folder.trained_on).sum()) for folder, found in hashes.items())
+
+    def _title_chunk(self, documents: list[Document], options: Options) -> list[Suggestion]:
+        suggestions: dict[int, Suggestion] = {}
+        routed: dict[ModelFolder, dict[int, Document]] = defaultdict(dict)
+        for place, document in enumerate(documents):
+            try:
+                folder, cleaned = self._route(document, options)
+                routed[folder][place] = cleaned
+            except InputError as error:
+                suggestions[place] = Suggestion(
+                    document.id, warnings=document.warnings, error=str(error)
+                )
+        for folder, readable in routed.items():
+            with self._lock:
+                written = self._writer(folder).suggest(list(readable.values()), options)
+            for place, suggestion in zip(readable, written, strict=True):
+                suggestions[place] = replace(suggestion, model=folder.name)
+        return [suggestions[place] for place in range(len(documents))]
+
+    def _routes(
+        self, documents: Iterable[Document]
+    ) -> Iterator[tuple[ModelFolder | None, Document]]:
+        for document in documents:
+            try:
+                yield self._route(document, Options())
+            except InputError:
+                yield None, document
+
+    def _route(self, document: Document, options: Options) -> tuple[ModelFolder, Document]:
+        """The model for a document, and the document with its text cleaned."""
+        if document.error:
+            raise InputError(document.error)
+        text = clean(document.text[:_MOST_CHARACTERS])
+        language = require_readable(text)
+        cleaned = replace(document, text=text)
+        if self._family is None:
+            choices: dict[Any, Any] = {(language, None): self._folders.get(language)}
+        else:
+            choices = _SHIPPED[self._family]
+        in_language = {kind: name for (lang, kind), name in choices.items() if lang == language}
+        if not any(in_language.values()):
+            raise InputError(
+                f"the text is in {_LANGUAGES[language]}, which this model does not read; "
+                "the default model does"
+            )
+        if self._family is None:
+            return self._folders[language], cleaned
+        kind = options.kind if options.kind != "auto" else document.kind or kind_of(text)
+        if kind not in in_language:
+            asked, kind = kind, next(iter(in_language))
+            warning = f"no {self._family} model for {_LANGUAGES[language]} knows the kind {asked}"
+            cleaned = replace(cleaned, warnings=(*cleaned.warnings, warning))
+        return self._shipped(in_language[kind]), cleaned
+
+    def _shipped(self, name: str) -> ModelFolder:
+        if name not in self._folders:
+            self._folders.setdefault(name, ModelFolder.find(name))
+        return self._folders[name]
+
+    def _writer(self, folder: ModelFolder) -> "Writer":
+        if folder.path not in self._writers:
+            self._writers[folder.path] = load_writer(folder, self._scorer)
+        return self._writers[folder.path]
+
+
+def load_writer(folder: ModelFolder, scorer: Scorer | None = None) -> "Writer":
+    # Everything is read first, so that a damaged folder is refused without TensorFlow.
+    description, vocabulary, weights = folder.description, folder.vocabulary, folder.read_weights()
+    start_tensorflow()
+    from titlesmith.writing import Writer
+
+    network = build_network(description.settings, vocabulary)
+    try:
+        network.import_weights(weights.network)
+    except ModelError as error:
+        raise ModelError(f"{folder.path}: the model is damaged ({error})") from None
+    return Writer(network, vocabulary, description, folder.index, weights.latents, scorer)

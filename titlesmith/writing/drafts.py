@@ -1,0 +1,93 @@
+"""Titles before they are ranked: the search's own, and those that TiZen's rules make of them."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from titlecore.nn.beam_search import Hypothesis, Ids
+from titlecore.text.casing import write_title
+from titlesmith.model_folder import Description
+from titlesmith.options import Options
+from titlesmith.suggestion import Word
+from titlesmith.writing.passage import Passage
+from titlesmith.writing.title_rules import fits_budget
+from tizen.catchiness import catchy_titles
+from tizen.config import TizenConfig
+
+_SHOWN_WEIGHTS = 6
+_FAINTEST_WEIGHT = 0.02
+_TITLES_TO_PREFIX = 4
+
+
+@dataclass(frozen=True)
+class Draft:
+    title: str
+    ids: Ids
+    """What the model scores. A hashtag is no word of its own, and is left out."""
+    style: str
+    prototype: str | None = None
+    words: tuple[Word, ...] = ()
+
+
+def _attended(passage: Passage, attention: np.ndarray) -> tuple[tuple[int, int, float], ...]:
+    tokens = passage.source.tokens
+    strongest = np.argsort(-attention[: len(tokens)])[:_SHOWN_WEIGHTS]
+    return tuple(
+        (tokens[place].start, tokens[place].end, round(float(attention[place]), 3))
+        for place in strongest
+        if attention[place] >= _FAINTEST_WEIGHT and tokens[place].end
+    )
+
+
+def draft_of(
+    hypothesis: Hypothesis,
+    passage: Passage,
+    description: Description,
+    style: str,
+    prototype: str | None,
+    explain: bool,
+) -> Draft:
+    copied = passage.copied_shares(hypothesis)
+    spellings = list(map(passage.spelling, hypothesis.ids, hypothesis.attention, copied))
+    title, spans = write_title(spellings, description.language, description.title_case)
+    steps = zip(spans, copied, hypothesis.attention, strict=True) if explain else ()
+    words = tuple(
+        Word(*span, round(share, 3), _attended(passage, attention))
+        for span, share, attention in steps
+    )
+    return Draft(title, hypothesis.ids, style, prototype, words)
+
+
+def _with_prefix(draft: Draft, rule: str, title: str, passage: Passage) -> Draft:
+    shift = len(title) - len(draft.title)
+    words = tuple(replace(w, start=w.start + shift, end=w.end + shift) for w in draft.words)
+    prefix = title[: shift - len(": ")]
+    if words:
+        found = passage.read.find(prefix)
+        source = ((found, found + len(prefix), 1.0),) if found >= 0 else ()
+        words = (Word(0, len(prefix), float(found >= 0), source), *words)
+    ids = passage.ids_of(title) if rule == "name" else draft.ids
+    return Draft(title, ids, rule, draft.prototype, words)
+
+
+def prefixed_drafts(
+    drafts: Sequence[Draft],
+    passage: Passage,
+    description: Description,
+    options: Options,
+    keywords: Sequence[str],
+) -> Iterator[Draft]:
+    """`Name: ...` for a paper. A hashtag too from TiZen, or where keywords were asked for."""
+    settings = description.settings
+    is_tizen = isinstance(settings, TizenConfig)
+    literal = isinstance(settings, TizenConfig) and settings.literal_rules
+    if description.language != "en" or not (description.kind == "paper" or options.keywords):
+        return
+    one_part = [draft for draft in drafts if literal or ":" not in draft.title]
+    for draft in one_part[:: max(1, len(one_part) // _TITLES_TO_PREFIX)]:
+        made = catchy_titles(draft.title, passage.whole, options.keywords or keywords, literal)
+        for rule, title in made:
+            suits = description.kind == "paper" if rule == "name" else is_tizen or options.keywords
+            if suits and fits_budget(title, options):
+                yield _with_prefix(draft, rule, title, passage)

@@ -1,0 +1,103 @@
+"""One document as a model reads it, and how the words that it writes are spelled."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+
+from titlecore.nn.beam_search import Hypothesis
+from titlecore.settings import Settings
+from titlecore.text.encoding import encode_source, encode_target
+from titlecore.text.language import has_han
+from titlecore.text.lexicon import STOP_WORDS, is_word, singular
+from titlecore.text.normalize import clean
+from titlecore.text.tokens import Token, title_keys, tokenize
+from titlecore.text.vocabulary import Vocabulary, opens_sentence
+
+_PARTS = re.compile(r"[-/]")
+
+
+class Passage:
+    def __init__(
+        self, text: str, settings: Settings, vocabulary: Vocabulary, required: Sequence[str] = ()
+    ) -> None:
+        self.whole, self.text, self.vocabulary = text, settings.passage(text), vocabulary
+        self.tokens = tokenize(self.text)
+        read, unread = self.tokens[: settings.source_tokens], self.tokens[settings.source_tokens :]
+        self.read = self.text[: read[-1].end]
+        phrases = [tokenize(clean(phrase)) for phrase in required]
+        self._given = {t.key: t.text for phrase in phrases for t in phrase if t.text != t.key}
+        # A required word that the model has no way to write is put where it can point at it.
+        present = {token.key for token in read}
+        absent = {t.key: t for phrase in phrases for t in phrase if t.key not in present}
+        read += [Token(token.text, 0, 0, key) for key, token in absent.items()]
+        self.source = encode_source(read + unread, vocabulary, len(read))
+        self.required = [tuple(self.source.extended[t.key] for t in phrase) for phrase in phrases]
+
+    def key(self, word: int) -> str:
+        """The key of an extended id."""
+        position = word - self.vocabulary.output_size
+        return self.vocabulary.keys[word] if position < 0 else self.source.tokens[position].key
+
+    def ids_of(self, title: str) -> tuple[int, ...]:
+        return tuple(encode_target(title_keys(clean(title)), self.source.extended, self.vocabulary))
+
+    @cached_property
+    def _mentioned(self) -> set[str]:
+        keys = {token.key for token in self.tokens}
+        keys |= {part for key in keys if not key.isalnum() for part in _PARTS.split(key)}
+        return {singular(key.replace("-", "").replace(".", "")) for key in keys}
+
+    def mentions(self, key: str) -> bool:
+        """Allowing for case, plurals and hyphens."""
+        if has_han(key):
+            return key in self.text
+        return singular(key.replace("-", "").replace(".", "")) in self._mentioned
+
+    @cached_property
+    def _positions(self) -> dict[str, list[int]]:
+        positions = defaultdict(list)
+        for position, token in enumerate(self.source.tokens):
+            positions[token.key].append(position)
+        return positions
+
+    def _spelling_at(self, position: int) -> str:
+        """A capital that only opens a sentence is not part of a word's spelling."""
+        token = self.source.tokens[position]
+        head = token.text.partition("-")[0]
+        if not opens_sentence(self.source.tokens, position) or head[1:] != head[1:].lower():
+            return token.text
+        elsewhere = Counter(
+            other.text
+            for place, other in enumerate(self.tokens)
+            if other.key == token.key and not opens_sentence(self.tokens, place)
+        )
+        if elsewhere:
+            return elsewhere.most_common(1)[0][0]
+        known = self.vocabulary.ids.get(head.lower())
+        is_common = known is not None and self.vocabulary.spellings[known] == head.lower()
+        return token.text[0].lower() + token.text[1:] if is_common else token.text
+
+    def spelling(self, word: int, attention: np.ndarray | None = None, copied: float = 1.0) -> str:
+        """A word of the document is spelled as it is where the model looked."""
+        key = self.key(word)
+        if not is_word(key) or key == "'s":
+            return key
+        if key in self._given:
+            return self._given[key]
+        positions = self._positions.get(key)
+        # "us" and "who" are US and WHO only when they were copied.
+        if not positions or (key in STOP_WORDS and copied < 0.5):
+            return key if key in STOP_WORDS else self.vocabulary.spellings[word]
+        if attention is None or len(positions) == 1:
+            return self._spelling_at(positions[0])
+        return self._spelling_at(max(positions, key=attention.__getitem__))
+
+    def copied_shares(self, hypothesis: Hypothesis) -> list[float]:
+        """How much of each word's probability came from the pointer."""
+        pointed = self.source.copies == np.array(hypothesis.ids)[:, None]
+        mass = (hypothesis.attention[:, : pointed.shape[1]] * pointed).sum(1)
+        shares = hypothesis.copy_gates * mass / np.maximum(hypothesis.probabilities, 1e-12)
+        return np.clip(shares, 0, 1).tolist()

@@ -1,0 +1,91 @@
+"""Scoring a document's drafts, and choosing a list whose titles really differ."""
+
+import re
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from titlecore.text.language import HAN
+from titlecore.text.lexicon import STOP_WORDS, singular, stem
+from titlesmith.suggestion import Candidate
+
+WEIGHTS = {"likelihood": 1.0, "agreement": 3.0, "faithfulness": 0.5, "attraction": 0.05}
+"""For a model that has none of its own. `length` adds to the score for each word."""
+MOST_SHARED = 0.8
+
+_UNIT = re.compile(rf"[{HAN}]|[^\W_{HAN}]+")
+_BELIEF_SHARPNESS = 2.0
+
+
+def units(text: str) -> list[str]:
+    """Words as ROUGE sees them: split at every mark, and per character in Chinese."""
+    return _UNIT.findall(text.lower())
+
+
+def _overlaps(sets: Sequence[set]) -> np.ndarray:
+    """[N, N] F1 between every two sets."""
+    columns = {item: place for place, item in enumerate(set().union(*sets))}
+    has = np.zeros((len(sets), len(columns)))
+    for row, items in enumerate(sets):
+        has[row, [columns[item] for item in items]] = 1
+    sizes = has.sum(1)
+    return 2 * has @ has.T / np.maximum(sizes + sizes[:, None], 1)
+
+
+def agreement(titles: Sequence[str], likelihoods: np.ndarray, voters: np.ndarray) -> np.ndarray:
+    """Each title's expected overlap with the other `voters`, in words and in pairs of words."""
+    words = [list(map(singular, units(title))) for title in titles]
+    pairs = [set(zip(each, each[1:], strict=False)) for each in words]  # noqa: RUF007
+    overlap = (2 * _overlaps(list(map(set, words))) + _overlaps(pairs)) / 3
+    belief = np.exp(_BELIEF_SHARPNESS * likelihoods) * voters * (1 - np.eye(len(titles)))
+    return (overlap * belief).sum(1) / np.maximum(belief.sum(1), 1e-30)
+
+
+def faithfulness(titles: Sequence[str], text: str) -> np.ndarray:
+    """The share of each title's content words that the text has, in any inflection."""
+    present = set(units(text))
+
+    def supported(word: str) -> bool:
+        # Stems keep their first letters, so few words need stemming.
+        return word in present or any(
+            stem(other) == stem(word) for other in present if other[:3] == word[:3]
+        )
+
+    contents = [[word for word in units(title) if word not in STOP_WORDS] for title in titles]
+    known = {word: supported(word) for word in set().union(*contents)}
+    return np.array([sum(map(known.__getitem__, words)) / max(len(words), 1) for words in contents])
+
+
+def weighted(title: str, scores: Mapping[str, float], weights: Mapping[str, float]) -> float:
+    terms = {**scores, "length": len(units(title))}
+    return sum(weight * terms.get(name, 0.0) for name, weight in {**WEIGHTS, **weights}.items())
+
+
+def differ(first: str, second: str) -> bool:
+    """Counted against the shorter title, with compounds both whole and in parts."""
+    for split in (units, lambda title: re.findall(r"[^\s:,?]+", title.lower())):
+        ours, theirs = set(split(first)), set(split(second))
+        if len(ours & theirs) > MOST_SHARED * min(len(ours), len(theirs)):
+            return False
+    return True
+
+
+def extend_list(chosen: list[Candidate], ranked: Sequence[Candidate], count: int) -> None:
+    """Add the best of `ranked` that differ from all those chosen, up to `count` in all."""
+    for candidate in ranked:
+        if len(chosen) < count and all(differ(candidate.title, other.title) for other in chosen):
+            chosen.append(candidate)
+
+
+def choose_list(ranked: Sequence[Candidate], count: int) -> list[Candidate]:
+    """The best title first, never a hashtag. A longer list keeps a place for each rule's form."""
+    ordinary = [candidate for candidate in ranked if candidate.style != "hashtag"]
+    chosen = ordinary[:1]
+    names = {candidate.title.partition(":")[0] for candidate in ranked if candidate.style == "name"}
+    named = [candidate for candidate in ordinary if candidate.title.partition(": ")[0] in names]
+    tagged = [candidate for candidate in ranked if candidate.style == "hashtag"]
+    for form in (named, tagged):
+        if count > 2 and not any(candidate in form for candidate in chosen):
+            extend_list(chosen, form, len(chosen) + 1)
+    extend_list(chosen, ordinary, count)
+    return chosen[:1] + sorted(chosen[1:], key=lambda candidate: -candidate.score)

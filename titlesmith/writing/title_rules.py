@@ -1,0 +1,153 @@
+"""What a title may be, as the search's constraint: faithful, well formed and within budget."""
+
+import re
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from titlecore.nn.beam_search import Constraint, Ids
+from titlecore.text.casing import write_title
+from titlecore.text.language import has_han
+from titlecore.text.lexicon import ARTICLES, DANGLING, is_content, is_word, singular
+from titlecore.text.vocabulary import END
+from titlesmith.model_folder import Description
+from titlesmith.options import Options
+from titlesmith.writing.passage import Passage
+
+_CLOSERS = {"(": ")", "[": "]", "“": "”", "‘": "’", "《": "》", "【": "】", "「": "」"}
+_OPENERS = {closer: opener for opener, closer in _CLOSERS.items()}
+_MAY_END = frozenset([*"?!%°×", *_OPENERS])
+_ONCE = frozenset(":?;—")
+_BREAKS = frozenset(":?!,;—.。")
+_TAKES_AN = re.compile(r"(?!eu|one\b|once)[aeio]|un(?!i)|u[lmpr][^aeiou]|hour|honest")
+_TAKES_A = re.compile(r"[bcdgjkpqtvwyz]|[flmnrs][a-z]*[aeiou][a-z]{2}|uni[fqtv]|use")
+_ROOM_FOR_A_WORD = "words"
+
+
+class _Traits(NamedTuple):
+    is_word: bool
+    dangles: bool
+    topics: frozenset[str]
+    """Its content words, of which a compound has several."""
+
+
+@lru_cache(maxsize=1 << 15)
+def _traits(key: str) -> _Traits:
+    counts = is_content(key) and not key[0].isdigit() and len(key) > 1
+    parts = [singular(part) for part in key.split("-") if len(part) > 3 and is_content(part)]
+    topics = frozenset([singular(key), *parts] if counts else [])
+    return _Traits(is_word(key), key in DANGLING, topics)
+
+
+def _contains(ids: Ids, phrase: Ids) -> bool:
+    return any(ids[start : start + len(phrase)] == phrase for start in range(len(ids)))
+
+
+class TitleRules(Constraint):
+    def __init__(
+        self, passage: Passage, description: Description, options: Options, avoided: Ids = ()
+    ) -> None:
+        settings, vocabulary = description.settings, passage.vocabulary
+        self.passage, self.description, self.options = passage, description, options
+        self.has_budget = bool(options.max_words or options.max_chars)
+        longest = max(settings.title_tokens, sum(map(len, passage.required)) + 4)
+        super().__init__(1 if self.has_budget else settings.fewest_title_tokens, longest)
+        self.is_tight = self.has_budget or bool(passage.required)
+        self._key: Callable[[int], str] = lru_cache(maxsize=None)(passage.key)
+        self._required = {word for phrase in passage.required for word in phrase}
+
+        size = vocabulary.output_size
+        self._usable = size + len(passage.source.tokens)
+        if options.guard:
+            unsupported = (key for key in vocabulary.names if not passage.mentions(key))
+            self.banned += [vocabulary.ids[key] for key in unsupported]
+        self.banned = [word for word in (*self.banned, *avoided) if word not in self._required]
+
+    def allows(self, prefix: Ids, word: int) -> bool:
+        if word >= self._usable or not super().allows(prefix, word):
+            return False
+        keys = [self._key(index) for index in prefix]
+        if word == END:
+            return self._may_end(keys) and not self._missing(prefix)
+        key = self._key(word)
+        if not (self._word_fits(keys, key) if _traits(key).is_word else self._mark_fits(keys, key)):
+            return word in self.wanted(prefix) and self._within_budget((*prefix, word))
+        return not self.is_tight or self._within_budget((*prefix, word))
+
+    def _word_fits(self, keys: list[str], key: str) -> bool:
+        if not keys:
+            return key != "'s"
+        last, topics = keys[-1], _traits(key).topics
+        if last == "a" and _TAKES_AN.match(key):
+            return False
+        if last == "an" and _TAKES_A.match(key):
+            return False
+        if last in ARTICLES and key in DANGLING and key != "very":
+            return False
+        if key == "'s" and (not _traits(last).is_word or _traits(last).dangles):
+            return False
+        return not topics or all(topics.isdisjoint(_traits(other).topics) for other in keys)
+
+    def _mark_fits(self, keys: list[str], mark: str) -> bool:
+        if mark in _CLOSERS:
+            return not _open_marks(keys)
+        if not keys or (mark in _ONCE and mark in keys):
+            return False
+        last = keys[-1]
+        if not (_traits(last).is_word or last in _OPENERS or (last in "?!" and mark in _OPENERS)):
+            return False
+        if mark in _OPENERS:
+            is_possessive = mark == "’" and last.endswith("s")
+            return _open_marks(keys)[-1:] == [_OPENERS[mark]] or is_possessive
+        return not (mark in _BREAKS and last in ARTICLES) and not (mark == ":" and last in DANGLING)
+
+    def _may_end(self, keys: list[str]) -> bool:
+        last = keys[-1]
+        words = [key for key in keys if _traits(key).is_word]
+        if not words or _open_marks(keys) or _traits(words[-1]).dangles:
+            return False
+        return _traits(last).is_word or last in _MAY_END
+
+    def _missing(self, ids: Ids) -> list[Ids]:
+        """What is left to write of each required phrase."""
+        missing = []
+        for phrase in self.passage.required:
+            if not _contains(ids, phrase):
+                begun = (n for n in range(len(phrase) - 1, 0, -1) if ids[-n:] == phrase[:n])
+                missing.append(phrase[next(begun, 0) :])
+        return missing
+
+    def wanted(self, prefix: Ids) -> Sequence[int]:
+        return [rest[0] for rest in self._missing(prefix)]
+
+    def progress(self, prefix: Ids) -> int:
+        return -sum(map(len, self._missing(prefix)))
+
+    def _within_budget(self, ids: Ids) -> bool:
+        """With room for what must still come."""
+        planned = ids + sum(self._missing(ids), ())
+        if len(planned) > self.longest:
+            return False
+        if not self.has_budget:
+            return True
+        spellings = [self.passage.spelling(word) for word in planned]
+        if self._key(planned[-1]) in DANGLING | _BREAKS - _MAY_END:
+            spellings.append("词语" if self.description.language == "zh" else _ROOM_FOR_A_WORD)
+        title, _ = write_title(spellings, self.description.language, self.description.title_case)
+        return fits_budget(title, self.options, sum(map(is_word, spellings)))
+
+
+def fits_budget(title: str, options: Options, tokens: int = 0) -> bool:
+    """Words are counted between spaces or, in Chinese, as the `tokens` that are words."""
+    words = tokens if has_han(title) else len(title.split())
+    return words <= (options.max_words or words) and len(title) <= (options.max_chars or len(title))
+
+
+def _open_marks(keys: Sequence[str]) -> list[str]:
+    opened: list[str] = []
+    for key in keys:
+        if key in _CLOSERS:
+            opened.append(key)
+        elif opened and _CLOSERS[opened[-1]] == key:
+            opened.pop()
+    return opened
