@@ -120,7 +120,8 @@ class WordChooser(keras.layers.Layer):
     def __init__(
         self, size: int, width: int, evidence_width: int, tied: bool, pointer: bool
     ) -> None:
-        super().__init__()
+        # The pointer's weights must stay in float32 under mixed precision.
+        super().__init__(autocast=False)
         self.size = size
         self.kernel = None if tied else self.add_weight((size, width), name="output_embeddings")
         self.bias = self.add_weight((size,), "zeros", name="bias")

@@ -14,7 +14,10 @@ class Embedding(keras.layers.Layer):
     def __init__(self, words: int, width: int, features: bool) -> None:
         super().__init__()
         normal = keras.initializers.RandomNormal
-        self.table = self.add_weight((words, width), normal(stddev=SPREAD), name="embeddings")
+        # Under mixed precision, only the rows that are read are cast.
+        self.table = self.add_weight(
+            (words, width), normal(stddev=SPREAD), name="embeddings", autocast=False
+        )
         self.feature_table = None
         if features:
             self.feature_table = self.add_weight(

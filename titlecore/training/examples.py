@@ -5,6 +5,7 @@ from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -38,31 +39,40 @@ class Pair:
     """Its measure of attraction, or NaN."""
 
 
-def write_examples(
-    pairs: Iterable[Pair], vocabulary: Vocabulary, settings: Settings, folder: Path
-) -> int:
+class Example(NamedTuple):
+    """A pair as it is stored."""
+
+    files: dict[str, bytes]
+    record: tuple[str, str, int, int, float, str]
+    """Its id, title, length, opening, signal and pattern."""
+
+
+def encode_pair(pair: Pair, vocabulary: Vocabulary, settings: Settings) -> Example:
+    width = settings.title_tokens + 1
+    source = encode_source(pair.tokens, vocabulary, settings.source_tokens)
+    files = {name: getattr(source, name).astype(t).tobytes() for name, t in _PER_TOKEN.items()}
+    copyable = source.extended if settings.pointer else {}
+    for name, ids in (
+        ("target", [*encode_target(pair.title_keys, copyable, vocabulary), END]),
+        ("title", [vocabulary.input_id(key) for key in pair.title_keys]),
+        ("skeleton", encode_skeleton(pair.title_keys, vocabulary)),
+    ):
+        files[name] = np.array((ids + [0] * width)[:width], np.uint16).tobytes()
+    length, pattern = len(source.words), pattern_of(pair.title_keys)
+    return Example(files, (pair.id, pair.title, length, pair.opening, pair.signal, pattern))
+
+
+def write_examples(examples: Iterable[Example], folder: Path) -> int:
     """Returns how many there were."""
     folder.mkdir()
-    width = settings.title_tokens + 1
     records = []
     with ExitStack() as stack:
         types = _PER_TOKEN | _PER_TITLE
         files = {name: stack.enter_context((folder / name).open("wb")) for name in types}
-        for pair in pairs:
-            source = encode_source(pair.tokens, vocabulary, settings.source_tokens)
-            for name, dtype in _PER_TOKEN.items():
-                files[name].write(getattr(source, name).astype(dtype).tobytes())
-            copyable = source.extended if settings.pointer else {}
-            for name, ids in (
-                ("target", [*encode_target(pair.title_keys, copyable, vocabulary), END]),
-                ("title", [vocabulary.input_id(key) for key in pair.title_keys]),
-                ("skeleton", encode_skeleton(pair.title_keys, vocabulary)),
-            ):
-                files[name].write(np.array((ids + [0] * width)[:width], np.uint16).tobytes())
-            pattern = pattern_of(pair.title_keys)
-            records.append(
-                (pair.id, pair.title, len(source.words), pair.opening, pair.signal, pattern)
-            )
+        for example in examples:
+            for name, content in example.files.items():
+                files[name].write(content)
+            records.append(example.record)
     if not records:
         return 0
     ids, titles, lengths, openings, signals, patterns = zip(*records, strict=True)

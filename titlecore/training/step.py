@@ -1,6 +1,7 @@
 """One update of a network, on however many replicas."""
 
-from collections.abc import Callable, Iterator
+import math
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 
 import keras
@@ -13,6 +14,9 @@ from titlecore.settings import Settings
 from titlecore.training.batches import Arrays
 
 Gradients = dict[str, list[tf.Tensor]]
+
+_LARGEST_LOSS_SCALE = 2.0**15
+_DOUBLE_SCALE_EVERY = 1000
 
 
 def _optimizer(settings: Settings) -> keras.optimizers.Optimizer:
@@ -41,25 +45,37 @@ def learning_rate(settings: Settings, progress: float) -> float:
     return settings.learning_rate * max(min(rising, falling, 1.0), 0.0)
 
 
+def _all_finite(values: Iterable[float]) -> bool:
+    return all(map(math.isfinite, values))
+
+
 class TrainingStep:
     """Build it, like the network, in the strategy's scope."""
 
     def __init__(self, network: TitleNetwork, strategy: tf.distribute.Strategy, seed: int) -> None:
-        self.network, self.settings, self.strategy, self.seed = (
-            network,
-            network.settings,
-            strategy,
-            seed,
-        )
+        self.network, self.settings = network, network.settings
+        self.strategy, self.seed = strategy, seed
         self.groups = network.variable_groups()
         self.optimizers = {name: _optimizer(self.settings) for name in self.groups}
         for name, optimizer in self.optimizers.items():
             optimizer.build(self.groups[name])
+        # Small gradients vanish in float16 unless they are scaled up. bfloat16 has the range.
+        self.scales_loss = network.compute_dtype == "float16"
+        self.loss_scale = tf.Variable(_LARGEST_LOSS_SCALE, trainable=False)
         # XLA compiles the passes once for each shape. The update is traced once for them all.
-        compiled = tf.function(self.gradients, jit_compile=self.settings.compile, autograph=False)
+        # cuDNN's LSTM has no XLA kernel, and on a GPU it is worth more.
+        jit = self.settings.compile and not tf.config.list_logical_devices("GPU")
+        compiled = tf.function(self.gradients, jit_compile=jit, autograph=False)
         self._backward, self._reduce, self._update = map(
             self._on_every_replica, (compiled, self._summed, self.apply)
         )
+
+    def variables(self) -> dict[str, keras.Variable | tf.Variable]:
+        """Everything that a step changes."""
+        named = {f"network/{name}": value for name, value in self.network.named_weights().items()}
+        for name, optimizer in self.optimizers.items():
+            named |= {f"{name}/{place}": value for place, value in enumerate(optimizer.variables)}
+        return named | {"loss_scale": self.loss_scale}
 
     def _on_every_replica(self, function: Callable) -> Callable:
         return tf.function(lambda *inputs: self.strategy.run(function, inputs), autograph=False)
@@ -74,11 +90,15 @@ class TrainingStep:
             tapes = {name: stack.enter_context(_tape_of(v)) for name, v in self.groups.items()}
             measures = self.network.measure(batch, Noise(seed, batch["row"], size), progress)
             shares = {name: tf.reduce_sum(values) / size for name, values in measures.items()}
+        scale = tf.identity(self.loss_scale) if self.scales_loss else None
         gradients = {
-            name: tapes[name].gradient(shares[f"loss/{name}"], variables, unconnected_gradients="zero")
+            name: tapes[name].gradient(shares[f"loss/{name}"], variables, scale, "zero")
             for name, variables in self.groups.items()
         }
-        return tf.nest.map_structure(tf.convert_to_tensor, gradients), shares
+        gradients = tf.nest.map_structure(tf.convert_to_tensor, gradients)
+        if self.scales_loss:
+            gradients = tf.nest.map_structure(lambda scaled: scaled / scale, gradients)
+        return gradients, shares
 
     def _summed(self, gradients: Gradients, shares: Measures) -> tuple[Gradients, Measures]:
         """Clipping follows the sum, so that N replicas make the update that one would."""
@@ -105,14 +125,29 @@ class TrainingStep:
             return {name: tf.constant(values[own], tf.int32) for name, values in batch.items()}
 
         shards = self.strategy.experimental_distribute_values_from_function(shard)
-        seed = tf.constant([self.seed, step], tf.int32)
-        gradients, means = self._reduce(*self._backward(shards, seed, tf.constant(float(progress))))
-        local = self.strategy.experimental_local_results(means)[0]
-        measured = {name: float(value) for name, value in local.items()}
-        if not np.isfinite(list(measured.values())).all():
-            return None
+        inputs = (shards, tf.constant([self.seed, step], tf.int32), tf.constant(float(progress)))
+        while True:
+            gradients, means = self._reduce(*self._backward(*inputs))
+            local = self.strategy.experimental_local_results(means)[0]
+            measured = {name: float(value) for name, value in local.items()}
+            if _all_finite(measured.values()):
+                break
+            if not self._lower_loss_scale(measured):
+                return None
         rate = measured["schedule/learning_rate"] = learning_rate(self.settings, progress)
         for optimizer in self.optimizers.values():
             optimizer.learning_rate.assign(rate)
         self._update(gradients)
+        if self.scales_loss:
+            scale = measured["schedule/loss_scale"] = float(self.loss_scale.numpy())
+            if (step + 1) % _DOUBLE_SCALE_EVERY == 0:
+                self.loss_scale.assign(min(2 * scale, _LARGEST_LOSS_SCALE))
         return measured
+
+    def _lower_loss_scale(self, measured: dict[str, float]) -> bool:
+        """Whether only the scaled gradients overflowed, so that the step is worth another try."""
+        losses = (value for name, value in measured.items() if name.startswith("loss/"))
+        if not (self.scales_loss and _all_finite(losses) and self.loss_scale.numpy() > 1):
+            return False
+        self.loss_scale.assign(self.loss_scale.numpy() / 2)
+        return True

@@ -5,21 +5,22 @@ import argparse
 from titlecore.errors import ConfigError
 from titlesmith.cli.arguments import add_column_arguments, columns_from
 from titlesmith.families import CONFIGS, PRESETS
+from titlesmith.training import train
+from titlesmith.training.plan import PRECISIONS, STRATEGIES
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     presets = "; ".join(f"{family}: {', '.join(names)}" for family, names in PRESETS.items())
     add = parser.add_argument
-    add("--model", choices=list(CONFIGS), help="default: that of --from, or dahg")
+    add("--model", metavar="|".join(CONFIGS), help="default: that of --from, or dahg")
     add("--data", metavar="PATH", help="a file, a folder or `acl`; without it, a demonstration")
-    add("--out", metavar="FOLDER", help="default: runs/MODEL-DATA")
+    add("--out", metavar="FOLDER", help="default: runs/MODEL-DATA; the same command resumes it")
     add("--preset", metavar="NAME", help=presets)
     add("--from", dest="start_from", metavar="MODEL", help="go on from a shipped model or a folder")
     add("--seed", type=int, default=0, metavar="S")
     add("--set", action="append", default=[], metavar="KEY=VALUE", help="change a setting")
-    add("--strategy", default="auto", help="auto, one-device, mirrored or multi-worker")
     length = parser.add_argument_group(
-        "length", "Default: 3 epochs."
+        "length", "Default: 3 epochs, or up to 10 to fine-tune on a small corpus."
     ).add_mutually_exclusive_group()
     length.add_argument("--minutes", type=float, metavar="M")
     length.add_argument("--steps", type=int, metavar="N")
@@ -28,12 +29,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--signal-column", metavar="NAME", help="a numeric column, such as clicks")
     add("--attractive-above", metavar="VALUE", help="a number such as 20, or a share such as 75%%")
     add("--scorer", metavar="FILE", help="label by a scorer made with `titlesmith scorer`")
+    add = parser.add_argument_group("devices", "Both are chosen from what is there.").add_argument
+    add("--strategy", default="auto", choices=STRATEGIES)
+    add("--precision", default="auto", choices=PRECISIONS)
     add_column_arguments(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from titlesmith.training import train
-
     settings = {}
     for change in arguments.set:
         name, equals, value = change.partition("=")
@@ -56,5 +58,6 @@ def run(arguments: argparse.Namespace) -> int:
         attractive_above=arguments.attractive_above,
         scorer=arguments.scorer,
         strategy=arguments.strategy,
+        precision=arguments.precision,
     )
     return 0

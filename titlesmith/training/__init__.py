@@ -6,16 +6,11 @@ from pathlib import Path
 from typing import Any
 
 from titlecore.corpus.reading import Columns
-from titlecore.errors import ConfigError
 from titlecore.training.budget import Budget
-from titlesmith.families import CONFIGS
 from titlesmith.model_folder import ModelFolder
-from titlesmith.training.plan import SAMPLE, Plan, check_out, choose_settings
+from titlesmith.training.plan import SAMPLE, Plan, choose_family, usual_out
 
 __all__ = ["train"]
-
-_DEMONSTRATION_STEPS = 150
-_USUAL_EPOCHS = 3
 
 
 def _to_stderr(line: str) -> None:
@@ -36,11 +31,12 @@ def train(
     start_from: str | Path | None = None,
     seed: int = 0,
     settings: Mapping[str, Any] | None = None,
-    columns: Columns = Columns(),
+    columns: Columns = Columns(),  # noqa: B008
     signal_column: str | None = None,
     attractive_above: str | None = None,
     scorer: str | Path | None = None,
     strategy: str = "auto",
+    precision: str = "auto",
     report: Callable[[str], None] = _to_stderr,
 ) -> Path:
     """Train "dahg" or "tizen", and return the folder, which `Titler` opens.
@@ -48,20 +44,15 @@ def train(
     The arguments are those of train.py. The same call resumes a run that was stopped.
     """
     start = None if start_from is None else ModelFolder.find(start_from)
-    family = model or (start.description.family if start else "dahg")
-    if family not in CONFIGS:
-        raise ConfigError(f"unknown model {family!r}: choose from {', '.join(CONFIGS)}")
-    if not 0 <= seed < 2**31:
-        raise ConfigError(f"the seed must be from 0 to {2**31 - 1}, not {seed}")
-    if minutes is None and steps is None and epochs is None:
-        steps, epochs = (_DEMONSTRATION_STEPS, None) if data is None else (None, _USUAL_EPOCHS)
-    corpus_name = "demo" if data is None else Path(data).resolve().name.split(".")[0]
+    family = choose_family(model, start)
+    length = (minutes, steps, epochs)
     plan = Plan(
         family=family,
         data=SAMPLE if data is None else data,
-        out=Path(out or Path("runs") / f"{family}-{corpus_name}"),
-        settings=choose_settings(family, preset, settings or {}, start, data is None),
-        budget=Budget(minutes, steps, epochs),
+        out=Path(out or usual_out(family, data)),
+        preset=preset,
+        changes=settings or {},
+        budget=None if length == (None, None, None) else Budget(*length),
         start=start,
         seed=seed,
         columns=columns,
@@ -69,9 +60,8 @@ def train(
         attractive_above=attractive_above,
         scorer=None if scorer is None else Path(scorer),
         strategy=strategy,
-        changes=settings or {},
+        precision=precision,
     )
-    check_out(plan.out, start)
 
     from titlesmith.training.run import run
 

@@ -1,5 +1,7 @@
 """The prototypes' latents and the named styles, as the network now sees them."""
 
+from collections.abc import Mapping
+
 import numpy as np
 
 from dahg_tf.batches import headline_width
@@ -11,6 +13,7 @@ from titlesmith.training.labels import Guides
 
 _CHUNK = 2048
 _STYLE_SAMPLE = 512
+_FEWEST_FOR_A_STYLE = 10
 
 
 def encode_titles(network: Dahg, examples: Examples, rows: np.ndarray) -> list[np.ndarray]:
@@ -51,10 +54,16 @@ def _style_members(train: Examples, guides: Guides) -> dict[str, np.ndarray]:
     }
 
 
-def latents_of(network: Dahg, train: Examples, guides: Guides) -> Latents:
+def latents_of(
+    network: Dahg,
+    train: Examples,
+    guides: Guides,
+    inherited: Mapping[str, np.ndarray] | None = None,
+) -> Latents:
+    """A style that the corpus has too few titles for keeps its `inherited` point."""
     content, style = encode_titles(network, train, guides.companions.pool)
-    named = {
-        name: encode_titles(network, train, rows)[1].mean(0)
-        for name, rows in _style_members(train, guides).items()
-    }
+    named = dict(inherited or {})
+    for name, rows in _style_members(train, guides).items():
+        if len(rows) >= _FEWEST_FOR_A_STYLE or name not in named:
+            named[name] = encode_titles(network, train, rows)[1].mean(0)
     return Latents(content, style, named if network.config.style_guidance else {})

@@ -1,31 +1,33 @@
 """A corpus, tokenised once into the cache."""
 
-import math
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice
+from operator import attrgetter
 from pathlib import Path
+from typing import Any
 
 from tqdm import tqdm
 
-from titlecore.corpus.document import Document
+from titlecore.corpus.document import Document, Kind
 from titlecore.corpus.fingerprint import fingerprint_of
-from titlecore.corpus.signals import signal_of
-from titlecore.corpus.splits import Corpus, opening_hash
+from titlecore.corpus.splits import Corpus
 from titlecore.errors import InputError
 from titlecore.files import atomic_folder, cache_folder, read_json, write_json
 from titlecore.settings import Settings
-from titlecore.text.language import Language, language_of, require_readable
-from titlecore.text.normalize import clean
-from titlecore.text.tokens import is_word, title_keys, tokenize
+from titlecore.text.language import Language, language_of
 from titlecore.text.vocabulary import Vocabulary, build_vocabulary
-from titlecore.training.examples import Examples, Pair, write_examples
+from titlecore.training.examples import Examples, Pair, encode_pair, write_examples
+from titlesmith.kind import kind_of
+from titlesmith.training.pairs import PairReader
 
 # Raise it whenever cleaning, tokenising or encoding changes, to set old caches aside.
 _PIPELINE_VERSION = 1
 _VOCABULARY_RECORDS = 100_000
 _MOST_VALID_RECORDS = 2000
+_SURVEYED_RECORDS = 200
 
 
 @dataclass(frozen=True)
@@ -38,52 +40,62 @@ class Prepared:
     """How many training records were left out, by reason."""
 
 
-def _signal(document: Document, column: str | None) -> float:
-    if column:
-        return signal_of(document, column)
-    stated = signal_of(document, "attractive")
-    if math.isnan(stated):
-        return signal_of(document, "comments")
-    return math.inf if stated else -math.inf
+@dataclass(frozen=True)
+class Survey:
+    """What a corpus's first records say of it."""
+
+    language: Language
+    kind: Kind
+    titles: list[str]
 
 
-def _pairs(
-    documents: Iterable[Document],
-    settings: Settings,
-    language: Language,
-    column: str | None,
-    dropped: Counter[str],
-) -> Iterator[Pair]:
-    seen: set[int] = set()
-    for document in islice(documents, settings.most_records or None):
-        try:
-            if document.error:
-                raise InputError("the record cannot be read")
-            title, text = clean(document.title or ""), clean(document.text)
-            keys = settings.title_of(title_keys(title))
-            if not any(map(is_word, keys)) or not text:
-                raise InputError("it has no title" if text else "it has no text")
-            if require_readable(text) != language:
-                raise InputError("it is not in the corpus's main language")
-            if len(keys) > settings.title_tokens:
-                raise InputError(f"its title is over {settings.title_tokens} tokens long")
-            opening = opening_hash(document.text)
-            if (identity := hash((opening, title))) in seen:
-                raise InputError("it repeats an earlier record")
-            tokens = tokenize(settings.passage(text))
-            if not settings.fits_training(len(tokens), sum(map(is_word, keys))):
-                raise InputError("it fails the model's length filters")
-        except InputError as reason:
-            dropped[str(reason)] += 1
-            continue
-        seen.add(identity)
-        yield Pair(document.id, tokens, title, keys, opening, _signal(document, column))
+def _first_texts(corpus: Corpus) -> list[Document]:
+    with_text = (document for document in corpus.documents("train") if document.text)
+    return list(islice(with_text, _SURVEYED_RECORDS))
 
 
-def main_language(corpus: Corpus) -> Language:
-    sample = [document for document in islice(corpus.documents("train"), 200) if document.text]
-    counts = Counter(language_of(document.text) for document in sample)
+def _main_language(documents: list[Document]) -> Language:
+    counts = Counter(language_of(document.text) for document in documents)
     return "zh" if counts["zh"] > counts["en"] else "en"
+
+
+def survey(corpus: Corpus) -> Survey:
+    documents = _first_texts(corpus)
+    if not documents:
+        raise InputError(f"{corpus.name}: no record to train on has an abstract or a text")
+    kinds = Counter(document.kind or kind_of(document.text) for document in documents)
+    titles = [document.title or "" for document in documents]
+    return Survey(_main_language(documents), kinds.most_common(1)[0][0], titles)
+
+
+def _key(corpus: Corpus, settings: Settings) -> str:
+    return fingerprint_of([], corpus.fingerprint, settings.text_settings(), _PIPELINE_VERSION)
+
+
+def _read(
+    corpus: Corpus,
+    split: str,
+    settings: Settings,
+    finish: Callable[[Pair], Any],
+    task: str = "Tokenising",
+    signal_column: str | None = None,
+    dropped: Counter[str] | None = None,
+) -> Iterator[Any]:
+    reader = PairReader(settings, _main_language(_first_texts(corpus)), signal_column)
+    documents = tqdm(corpus.documents(split), task, unit=" records", disable=None, leave=False)
+    return reader.read(documents, finish, Counter() if dropped is None else dropped)
+
+
+def vocabulary_of(corpus: Corpus, settings: Settings) -> Vocabulary:
+    saved = cache_folder() / "vocabularies" / f"{_key(corpus, settings)}.json"
+    if not saved.exists():
+        words = attrgetter("tokens", "title_keys")
+        counted = islice(
+            _read(corpus, "train", settings, words, "Counting words"), _VOCABULARY_RECORDS
+        )
+        built = build_vocabulary(counted, settings.input_words, settings.output_words)
+        write_json(saved, built.to_json(), indent=None)
+    return Vocabulary.from_json(read_json(saved))
 
 
 def prepare(
@@ -93,36 +105,22 @@ def prepare(
     vocabulary: Vocabulary | None = None,
 ) -> Prepared:
     """`vocabulary` is that of the model to go on from; without it, one is built from the corpus."""
-    language = main_language(corpus)
-    key = fingerprint_of([], corpus.fingerprint, settings.text_settings(), _PIPELINE_VERSION)
-
-    def pairs(split: str, task: str, dropped: Counter[str]) -> Iterator[Pair]:
-        documents = tqdm(corpus.documents(split), task, unit=" records", disable=None, leave=False)
-        return _pairs(documents, settings, language, signal_column, dropped)
-
-    if vocabulary is None:
-        saved = cache_folder() / "vocabularies" / f"{key}.json"
-        if not saved.exists():
-            sample = islice(pairs("train", "Counting words", Counter()), _VOCABULARY_RECORDS)
-            counted = ((pair.tokens, pair.title_keys) for pair in sample)
-            built = build_vocabulary(counted, settings.input_words, settings.output_words)
-            write_json(saved, built.to_json(), indent=None)
-        vocabulary = Vocabulary.from_json(read_json(saved))
-
+    vocabulary = vocabulary or vocabulary_of(corpus, settings)
+    key = _key(corpus, settings)
     identity = fingerprint_of([], key, signal_column, vocabulary.keys, vocabulary.output_size)
     folder = cache_folder() / "prepared" / identity
     if not folder.exists():
+        encode = partial(encode_pair, vocabulary=vocabulary, settings=settings)
+        read = partial(_read, corpus, settings=settings, finish=encode, signal_column=signal_column)
         with atomic_folder(folder) as draft:
             dropped: Counter[str] = Counter()
-            train = pairs("train", "Tokenising", dropped)
-            if not write_examples(train, vocabulary, settings, draft / "train"):
+            if not write_examples(read("train", dropped=dropped), draft / "train"):
                 reasons = "; ".join(f"{count} because {why}" for why, count in dropped.items())
                 raise InputError(
                     f"{corpus.name}: no record to train on"
                     + (f" (dropped {reasons})" if reasons else "")
                 )
-            valid = islice(pairs("valid", "Tokenising", Counter()), _MOST_VALID_RECORDS)
-            if not write_examples(valid, vocabulary, settings, draft / "valid"):
+            if not write_examples(islice(read("valid"), _MOST_VALID_RECORDS), draft / "valid"):
                 raise InputError(f"{corpus.name}: no usable record is left to validate on")
             write_json(draft / "dropped.json", dropped)
     return Prepared(
