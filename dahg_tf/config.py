@@ -55,7 +55,7 @@ class DahgConfig(Settings):
         return self.polish or self.style_guidance
 
 
-_NEWS = {"dropout": 0.15, "word_dropout": 0.08, "weight_decay": 0.1, "question_repeats": 1}
+_NEWS = {"dropout": 0.1, "word_dropout": 0.06, "weight_decay": 0.1, "question_repeats": 1}
 
 PRESETS: dict[str, dict[str, Any]] = {
     "default": {},

@@ -11,6 +11,7 @@ Arrays = dict[str, np.ndarray]
 
 # Each shape is compiled once, which only a corpus of some size repays.
 _FEWEST_TO_BUCKET = 5000
+_WORTH_A_SHAPE = 0.85
 _VALIDATION_ROWS = 1024
 
 
@@ -21,7 +22,8 @@ def _widths(lengths: np.ndarray, multiple: int) -> np.ndarray:
         return np.full(len(lengths), longest)
     cuts = np.arange(multiple, longest + 1, multiple)
     cut = max(cuts, key=lambda cut: (longest - cut) * np.sum(lengths <= cut), default=longest)
-    return np.where(lengths <= cut, cut, longest)
+    widths = np.where(lengths <= cut, cut, longest)
+    return widths if widths.mean() < _WORTH_A_SHAPE * longest else np.full(len(lengths), longest)
 
 
 class Batches:
