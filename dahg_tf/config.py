@@ -25,9 +25,12 @@ class DahgConfig(Settings):
     reconstruction_words: int = 2000
     vae_dropout: float = 0.2
     kl_weight: float = 0.2
+    style_kl_factor: float = 3.0
+    """How much dearer information is in the style latent than in the content latent."""
     kl_annealing: float = 0.3
     """The share of the run over which the KL weight rises."""
     vae_weight: float = 0.3
+    adversarial_weight: float = 5.0
     printed_constraints: bool = False
     """Eq. 2 to 11 to the letter: additive heads, and every document through the encoder."""
     matched_style: bool = True
@@ -85,7 +88,9 @@ PRESETS: dict[str, dict[str, Any]] = {
         "attractive_only": True,
         "reconstruction_words": 4096,
         "kl_weight": 1.0,
+        "style_kl_factor": 1.0,
         "vae_weight": 1.0,
+        "adversarial_weight": 1.0,
         "printed_constraints": True,
         "matched_style": False,
         "neutral_share": 0.0,

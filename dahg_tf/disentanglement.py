@@ -91,7 +91,9 @@ class Disentanglement(keras.layers.Layer):
             "loss/style_kl": style_given.divergence(),
             "schedule/kl_weight": config.kl_weight * annealed * tf.ones_like(bag),
         }
-        divergence = measures["loss/content_kl"] + measures["loss/style_kl"]
+        divergence = (
+            measures["loss/content_kl"] + config.style_kl_factor * measures["loss/style_kl"]
+        )
         vae = measures["schedule/kl_weight"] * divergence + rebuilt + bag  # Eq. 1
 
         label = batch["exemplar_label"]
@@ -103,12 +105,15 @@ class Disentanglement(keras.layers.Layer):
         )
         own, similar, random = documents
         measures |= self.style_space.measure(style, kept=same_class, barred=Choice(own, random))
-        measures |= self.content_space.measure(content, kept=Choice(own, similar), barred=same_class)
+        measures |= self.content_space.measure(
+            content, kept=Choice(own, similar), barred=same_class
+        )
 
         def both(role: str) -> tf.Tensor:
             return measures[f"loss/style_{role}"] + measures[f"loss/content_{role}"]
 
-        total = config.vae_weight * vae + both("classifier") + both("adversarial")
+        total = config.vae_weight * vae + both("classifier")
+        total += config.adversarial_weight * both("adversarial")
         if self.form_head is not None:
             measures["loss/form"] = tf.nn.sparse_softmax_cross_entropy_with_logits(
                 batch["exemplar_form"], tf.cast(self.form_head(style), tf.float32)
