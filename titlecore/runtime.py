@@ -45,6 +45,8 @@ def start_tensorflow() -> None:
 
         tf.get_logger().setLevel(logging.ERROR)
         tf.config.list_physical_devices()
+    # Keras says this of its own LSTM, which runs on a GPU, although the mask is used.
+    warnings.filterwarnings("ignore", r".*\(of type LSTM\) was passed an input with a mask")
 
 
 def keep_freed_memory() -> None:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 import keras
@@ -57,13 +58,19 @@ def _have_tensor_cores() -> bool:
     return all(gpu.get("compute_capability", (0, 0)) >= _FIRST_TENSOR_CORES for gpu in details)
 
 
+@cache
+def _mirrored(names: tuple[str, ...]) -> tf.distribute.Strategy:
+    """A second strategy in one process would reuse the first one's keys for its collectives."""
+    return tf.distribute.MirroredStrategy(names)
+
+
 def choose_devices(team: Team, strategy: str = "auto", precision: str = "auto") -> Devices:
     gpus = tf.config.list_logical_devices("GPU")
     names = [device.name for device in gpus or tf.config.list_logical_devices("CPU")]
     if team.strategy is not None:
         chosen = team.strategy
     elif strategy == "mirrored" or (strategy == "auto" and len(gpus) > 1):
-        chosen = tf.distribute.MirroredStrategy(names)
+        chosen = _mirrored(tuple(names))
     else:
         chosen = tf.distribute.OneDeviceStrategy(names[0])
     gains = _have_tensor_cores() if gpus else has_native_bfloat16()

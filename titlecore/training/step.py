@@ -78,7 +78,11 @@ class TrainingStep:
         return named | {"loss_scale": self.loss_scale}
 
     def _on_every_replica(self, function: Callable) -> Callable:
-        return tf.function(lambda *inputs: self.strategy.run(function, inputs), autograph=False)
+        def placed(*inputs: object) -> object:
+            # An argument is on no device, and workers can sum only what is on one.
+            return function(*tf.nest.map_structure(tf.identity, inputs))
+
+        return tf.function(lambda *inputs: self.strategy.run(placed, inputs), autograph=False)
 
     def gradients(
         self, batch: Batch, seed: tf.Tensor, progress: tf.Tensor

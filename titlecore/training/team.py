@@ -62,7 +62,7 @@ class _Cluster(Team):
             raise TrainingError(f"cannot join the cluster in TF_CONFIG: {cause}") from error
 
         def add(values: tf.Tensor) -> tf.Tensor:
-            return tf.distribute.get_replica_context().all_reduce("SUM", values)
+            return tf.distribute.get_replica_context().all_reduce("SUM", tf.identity(values))
 
         self._add = tf.function(lambda values: self.strategy.run(add, (values,)), autograph=False)
 
