@@ -19,7 +19,7 @@ from titlecore.text.language import require_readable
 from titlecore.text.normalize import clean
 from titlecore.text.tokens import tokenize
 from titlesmith.attraction import Scorer
-from titlesmith.families import CONFIGS, build_network
+from titlesmith.families import build_network
 from titlesmith.kind import kind_of
 from titlesmith.model_folder import ModelFolder
 from titlesmith.options import Options
@@ -31,14 +31,14 @@ if TYPE_CHECKING:
 _CHUNK = 128
 _MOST_CHARACTERS = 50_000
 """No model reads so far, so the rest of a longer text is not even cleaned."""
+_KINDS = {"paper": "research", "news": "news"}
 _LANGUAGES = {"en": "English", "zh": "Chinese"}
 _SHIPPED = {
     "dahg": {
-        ("en", "paper"): "dahg-papers",
-        ("en", "news"): "dahg-news-en",
-        ("zh", "news"): "dahg-news-zh",
+        "en": {"paper": "dahg-papers", "news": "dahg-news-en"},
+        "zh": {"news": "dahg-news-zh"},
     },
-    "tizen": {("en", "paper"): "tizen-papers"},
+    "tizen": {"en": {"paper": "tizen-papers"}},
 }
 _WARM_UP = {
     "en": "We describe a small method that warms a model before its first real document.",
@@ -51,10 +51,7 @@ def _as_document(item: Any, place: int) -> Document:
         return item
     if not isinstance(item, str):  # such as the NaN of an empty pandas cell
         return Document("", str(place), error=f"there is no text, only {type(item).__name__}")
-    try:
-        return document_from_text(item, str(place))
-    except InputError as error:
-        return Document("", str(place), error=str(error))
+    return document_from_text(item, str(place))
 
 
 class Titler:
@@ -65,11 +62,12 @@ class Titler:
     """
 
     def __init__(self, model: str | Path = "dahg", scorer: str | Path | None = None) -> None:
-        self._family = model if isinstance(model, str) and model in CONFIGS else None
+        self._family = str(model)
+        is_family = isinstance(model, str) and model in _SHIPPED
+        self._chosen = None if is_family else ModelFolder.find(model)
+        if self._chosen is not None:
+            _ = self._chosen.description  # a folder that is no model is refused at once
         self._folders: dict[str, ModelFolder] = {}
-        if self._family is None:
-            folder = ModelFolder.find(model)
-            self._folders[folder.description.language] = folder
         self._scorer = None if scorer is None else Scorer.load(scorer)
         self._writers: dict[Path, Writer] = {}
         self._lock = threading.RLock()
@@ -93,8 +91,9 @@ class Titler:
 
     def warm(self) -> None:
         """Load and trace every model that can be picked, so that no request waits for it."""
-        names = _SHIPPED[self._family].values() if self._family else ()
-        for folder in [self._shipped(name) for name in names] or list(self._folders.values()):
+        kinds = () if self._chosen else _SHIPPED[self._family].values()
+        shipped = [self._shipped(name) for names in kinds for name in names.values()]
+        for folder in [self._chosen] if self._chosen else shipped:
             with self._lock:
                 writer = self._writer(folder)
                 writer.inference.traced = True
@@ -156,24 +155,23 @@ class Titler:
         text = clean(document.text[:_MOST_CHARACTERS])
         language = require_readable(text)
         cleaned = replace(document, text=text)
-        if self._family is None:
-            choices: dict[Any, Any] = {(language, None): self._folders.get(language)}
-        else:
-            choices = _SHIPPED[self._family]
-        in_language = {kind: name for (lang, kind), name in choices.items() if lang == language}
-        if not any(in_language.values()):
-            raise InputError(
-                f"the text is in {_LANGUAGES[language]}, which this model does not read; "
-                "the default model does"
-            )
-        if self._family is None:
-            return self._folders[language], cleaned
+        unread = InputError(
+            f"the text is in {_LANGUAGES[language]}, which this model does not read; "
+            "the default model does"
+        )
+        if self._chosen is not None:
+            if language != self._chosen.description.language:
+                raise unread
+            return self._chosen, cleaned
+        names = _SHIPPED[self._family].get(language)
+        if not names:
+            raise unread
         kind = options.kind if options.kind != "auto" else document.kind or kind_of(text)
-        if kind not in in_language:
-            asked, kind = kind, next(iter(in_language))
-            warning = f"no {self._family} model for {_LANGUAGES[language]} knows the kind {asked}"
+        if kind not in names:
+            wanted, kind = kind, next(iter(names))
+            warning = f"this is {_KINDS[wanted]}, and {names[kind]} learned from {_KINDS[kind]}"
             cleaned = replace(cleaned, warnings=(*cleaned.warnings, warning))
-        return self._shipped(in_language[kind]), cleaned
+        return self._shipped(names[kind]), cleaned
 
     def _shipped(self, name: str) -> ModelFolder:
         if name not in self._folders:

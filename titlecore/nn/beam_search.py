@@ -72,8 +72,10 @@ class Constraint:
 class Hypothesis:
     ids: Ids
     """Without the end marker."""
+    total: float
+    """Log probability, with that of the end marker."""
     score: float
-    """Log probability, normalised for length."""
+    """The same, normalised for length."""
     group: int
     probabilities: np.ndarray
     copy_gates: np.ndarray
@@ -92,9 +94,10 @@ class _Path(NamedTuple):
 
 @dataclass
 class _Beam:
-    """One group of one document: the slots from `first`, and the paths that have ended."""
+    """One group of one document: `width` slots from `first`, and the paths that have ended."""
 
     first: int
+    width: int
     alive: list[_Path] = field(default_factory=lambda: [_Path(0.0, (), (), ())])
     ended: list[tuple[float, _Path]] = field(default_factory=list)
 
@@ -115,11 +118,10 @@ def _advance(
     likeliest: list[list[int]],
     probabilities: np.ndarray,
     constraint: Constraint,
-    width: int,
     penalty: float,
 ) -> None:
     """Extend one beam. `likeliest` [K, M] and `probabilities` [K, V] are its document's."""
-    options = []
+    options, width = [], beam.width
     for slot, path in enumerate(beam.alive, beam.first):
         words = likeliest[slot]
         if constraint.is_tight or len(path.ids) >= constraint.longest - 1:
@@ -137,7 +139,7 @@ def _advance(
         if not constraint.allows(path.ids, word):
             continue
         if word == END:
-            beam.ended.append((total / (len(path.ids) + 1) ** penalty, path))
+            beam.ended.append((total / (len(path.ids) + 1) ** penalty, path._replace(total=total)))
         else:
             ids, slots = (*path.ids, word), (*path.slots, slot)
             extended.append(_Path(total, ids, slots, (*path.probabilities, chance)))
@@ -155,26 +157,26 @@ def beam_search(
     step: Step,
     state: Any,
     constraints: Sequence[Constraint],
-    width: int,
-    groups: int = 1,
+    widths: Sequence[int],
     length_penalty: float = 1.0,
 ) -> list[list[Hypothesis]]:
     """Each document's hypotheses, best first.
 
-    A document has `groups` separate beams, in K = groups * width slots, so that several styles
+    A document has a separate beam for each of `widths`, in K slots in all, so that several styles
     share its encoding. Its list is empty if nothing meets its constraint.
     """
-    beams = [[_Beam(group * width) for group in range(groups)] for _ in constraints]
+    firsts = np.cumsum([0, *widths]).tolist()
+    beams = [list(map(_Beam, firsts, widths)) for _ in constraints]
     traces: list[list[tuple[np.ndarray, np.ndarray]]] = [[] for _ in constraints]
     active = list(range(len(constraints)))
-    slots = np.tile(np.arange(groups * width, dtype=np.int32), (len(active), 1))
+    slots = np.tile(np.arange(firsts[-1], dtype=np.int32), (len(active), 1))
     move = Move(np.arange(len(active), dtype=np.int32), slots, np.full_like(slots, START))
     while active:
         outlook, state = step(move, state)
         probabilities = np.array(outlook.probabilities)
         for row, document in enumerate(active):
             probabilities[row][:, constraints[document].banned] = -1
-        choices = min(width + _SPARE_CHOICES, probabilities.shape[-1])
+        choices = min(max(widths) + _SPARE_CHOICES, probabilities.shape[-1])
         likeliest = np.argpartition(probabilities, -choices)[..., -choices:].tolist()
 
         parents, ids = np.zeros_like(move.ids), np.full_like(move.ids, END)
@@ -183,9 +185,7 @@ def beam_search(
             traces[document].append((outlook.attention[row], outlook.copy_gate[row]))
             constraint = constraints[document]
             for beam in beams[document]:
-                _advance(
-                    beam, likeliest[row], probabilities[row], constraint, width, length_penalty
-                )
+                _advance(beam, likeliest[row], probabilities[row], constraint, length_penalty)
                 for slot, path in enumerate(beam.alive, beam.first):
                     parents[row, slot], ids[row, slot] = path.slots[-1], path.ids[-1]
             if any(beam.alive for beam in beams[document]):
@@ -203,6 +203,8 @@ def _hypotheses(beams: list[_Beam], trace: list[tuple[np.ndarray, np.ndarray]]) 
             taken = (np.arange(len(path.ids)), list(path.slots))
             chances = np.array(path.probabilities)
             found.append(
-                Hypothesis(path.ids, score, group, chances, gates[taken], attention[taken])
+                Hypothesis(
+                    path.ids, path.total, score, group, chances, gates[taken], attention[taken]
+                )
             )
     return sorted(found, key=lambda hypothesis: -hypothesis.score)

@@ -15,9 +15,11 @@ from titlesmith.writing.title_rules import fits_budget
 from tizen.catchiness import catchy_titles
 from tizen.config import TizenConfig
 
+RULES = ("name", "hashtag")
+
 _SHOWN_WEIGHTS = 6
 _FAINTEST_WEIGHT = 0.02
-_TITLES_TO_PREFIX = 4
+_TITLES_TO_PREFIX = 3
 
 
 @dataclass(frozen=True)
@@ -28,6 +30,8 @@ class Draft:
     style: str
     prototype: str | None = None
     words: tuple[Word, ...] = ()
+    likelihood: float | None = None
+    """Known already if the style that scores is the one that wrote it."""
 
 
 def _attended(passage: Passage, attention: np.ndarray) -> tuple[tuple[int, int, float], ...]:
@@ -56,7 +60,8 @@ def draft_of(
         Word(*span, round(share, 3), _attended(passage, attention))
         for span, share, attention in steps
     )
-    return Draft(title, hypothesis.ids, style, prototype, words)
+    likelihood = None if hypothesis.group else hypothesis.total / (len(hypothesis.ids) + 1)
+    return Draft(title, hypothesis.ids, style, prototype, words, likelihood)
 
 
 def _with_prefix(draft: Draft, rule: str, title: str, passage: Passage) -> Draft:
@@ -67,8 +72,13 @@ def _with_prefix(draft: Draft, rule: str, title: str, passage: Passage) -> Draft
         found = passage.read.find(prefix)
         source = ((found, found + len(prefix), 1.0),) if found >= 0 else ()
         words = (Word(0, len(prefix), float(found >= 0), source), *words)
-    ids = passage.ids_of(title) if rule == "name" else draft.ids
-    return Draft(title, ids, rule, draft.prototype, words)
+    if rule == "hashtag":
+        return replace(draft, title=title, style=rule, words=words)
+    return Draft(title, passage.ids_of(title), rule, draft.prototype, words)
+
+
+def follows_rules_literally(description: Description) -> bool:
+    return isinstance(description.settings, TizenConfig) and description.settings.literal_rules
 
 
 def prefixed_drafts(
@@ -79,13 +89,12 @@ def prefixed_drafts(
     keywords: Sequence[str],
 ) -> Iterator[Draft]:
     """`Name: ...` for a paper. A hashtag too from TiZen, or where keywords were asked for."""
-    settings = description.settings
-    is_tizen = isinstance(settings, TizenConfig)
-    literal = isinstance(settings, TizenConfig) and settings.literal_rules
+    is_tizen = description.family == "tizen"
+    literal = follows_rules_literally(description)
     if description.language != "en" or not (description.kind == "paper" or options.keywords):
         return
     one_part = [draft for draft in drafts if literal or ":" not in draft.title]
-    for draft in one_part[:: max(1, len(one_part) // _TITLES_TO_PREFIX)]:
+    for draft in one_part[:: max(1, len(one_part) // _TITLES_TO_PREFIX)][:_TITLES_TO_PREFIX]:
         made = catchy_titles(draft.title, passage.whole, options.keywords or keywords, literal)
         for rule, title in made:
             suits = description.kind == "paper" if rule == "name" else is_tizen or options.keywords

@@ -2,12 +2,15 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
 
 from titlecore.text.language import HAN
 from titlecore.text.lexicon import STOP_WORDS, singular, stem
+from titlesmith.attraction import Scorer
 from titlesmith.suggestion import Candidate
+from titlesmith.writing.drafts import RULES, Draft
 
 WEIGHTS = {"likelihood": 1.0, "agreement": 3.0, "faithfulness": 0.5, "attraction": 0.05}
 """For a model that has none of its own. `length` adds to the score for each word."""
@@ -15,6 +18,7 @@ MOST_SHARED = 0.8
 
 _UNIT = re.compile(rf"[{HAN}]|[^\W_{HAN}]+")
 _BELIEF_SHARPNESS = 2.0
+_HASHTAG_COST = 0.1
 
 
 def units(text: str) -> list[str]:
@@ -59,6 +63,33 @@ def faithfulness(titles: Sequence[str], text: str) -> np.ndarray:
 def weighted(title: str, scores: Mapping[str, float], weights: Mapping[str, float]) -> float:
     terms = {**scores, "length": len(units(title))}
     return sum(weight * terms.get(name, 0.0) for name, weight in {**WEIGHTS, **weights}.items())
+
+
+def candidates_of(
+    drafts: Sequence[Draft], text: str, scorer: Scorer, weights: Mapping[str, float] | None
+) -> list[Candidate]:
+    """Drafts whose likelihood is known, in the same order. Without `weights`, it is the score."""
+    if not drafts:
+        return []
+    titles = [draft.title for draft in drafts]
+    likelihood = np.array([draft.likelihood for draft in drafts], float)
+    voters = np.array([draft.style not in (*RULES, "yours") for draft in drafts])
+    columns = {
+        "likelihood": likelihood,
+        "agreement": agreement(titles, likelihood, voters),
+        "faithfulness": faithfulness(titles, text),
+        "attraction": scorer.score(titles),
+    }
+    candidates = []
+    for row, draft in enumerate(drafts):
+        scores: dict[str, Any] = {
+            name: round(float(column[row]), 4) for name, column in columns.items()
+        }
+        score = scores["likelihood"] if weights is None else weighted(draft.title, scores, weights)
+        scores["score"] = round(score - _HASHTAG_COST * (draft.style == "hashtag"), 4)
+        origin = {"style": draft.style, "prototype": draft.prototype, "words": draft.words}
+        candidates.append(Candidate(draft.title, **scores | origin))
+    return candidates
 
 
 def differ(first: str, second: str) -> bool:

@@ -19,7 +19,13 @@ from titlesmith.model_folder import Description, Latents
 from titlesmith.options import Options
 from titlesmith.suggestion import Candidate, Comparison, Suggestion
 from titlesmith.writing import ranking
-from titlesmith.writing.drafts import Draft, draft_of, prefixed_drafts
+from titlesmith.writing.drafts import (
+    RULES,
+    Draft,
+    draft_of,
+    follows_rules_literally,
+    prefixed_drafts,
+)
 from titlesmith.writing.guidance import Guidance, Guide
 from titlesmith.writing.passage import Passage
 from titlesmith.writing.title_rules import TitleRules
@@ -28,7 +34,6 @@ _BATCH = 32
 _LONE_BEAM = 3
 """With a single style there is one beam, so many times as wide."""
 _MOST_ROUNDS = 8
-_HASHTAG_COST = 0.1
 
 
 @dataclass
@@ -88,10 +93,7 @@ class Writer:
         memory = self.inference.encode(sources, guidance.content)
         self._draft_and_rank(jobs, memory, guidance, options)
         for job in jobs:
-            if options.rerank:
-                job.chosen = ranking.choose_list(job.ranked, options.n)
-            else:
-                job.chosen = job.ranked[: options.n]
+            job.chosen = self._choose(job.ranked, options)
         # Where the drafts were too alike, search again without the word that they lean on most.
         for _ in range(_MOST_ROUNDS if options.rerank else 0):
             rows = [row for row, job in enumerate(jobs) if 0 < len(job.chosen) < options.n]
@@ -105,20 +107,30 @@ class Writer:
                 ordinary = [candidate for candidate in job.ranked if candidate.style != "hashtag"]
                 ranking.extend_list(job.chosen, ordinary, options.n)
 
+    def _choose(self, ranked: list[Candidate], options: Options) -> list[Candidate]:
+        if follows_rules_literally(self.description):
+            return ([c for c in ranked if c.style in RULES] or ranked)[: options.n]
+        if options.rerank:
+            return ranking.choose_list(ranked, options.n)
+        return [candidate for candidate in ranked if candidate.style != "hashtag"][: options.n]
+
+    def _widths(self, styles: int, options: Options, tight: bool) -> list[int]:
+        """A beam for each style. The first, which is trusted most, is the widest."""
+        beam = self.description.settings.beam * (2 if tight else 1)
+        if not options.rerank:
+            return [max(beam, options.n)]
+        if styles == 1:
+            return [beam * _LONE_BEAM if beam > 1 else 1]
+        return [beam] + [max(1, beam // 2)] * (styles - 1)
+
     def _draft_and_rank(
         self, jobs: list[_Job], memory: Memory, guidance: Guidance, options: Options
     ) -> None:
-        settings, groups = self.description.settings, len(guidance.names)
         rules = [TitleRules(job.passage, self.description, options, job.avoided) for job in jobs]
-        width = settings.beam if options.rerank else max(settings.beam, options.n)
-        if options.rerank and groups == 1 and width > 1:
-            width *= _LONE_BEAM
-        if rules[0].is_tight:
-            width = max(width, 8)
-        search = self.inference.start(memory, np.repeat(guidance.styles, width, axis=1))
-        found = beam_search(
-            self.inference.step, search, rules, width, groups, settings.length_penalty
-        )
+        widths = self._widths(len(guidance.names), options, rules[0].is_tight)
+        search = self.inference.start(memory, np.repeat(guidance.styles, widths, axis=1))
+        penalty = self.description.settings.length_penalty
+        found = beam_search(self.inference.step, search, rules, widths, penalty)
         for job, hypotheses, prototypes in zip(jobs, found, guidance.prototypes, strict=True):
             drafts = [
                 draft_of(
@@ -141,49 +153,31 @@ class Writer:
         self._rank(jobs, memory, guidance.styles[:, :1], options)
 
     def _rank(self, jobs: list[_Job], memory: Memory, style: np.ndarray, options: Options) -> None:
-        """Likelihoods under different styles do not compare, so one style scores all drafts."""
-        scored = [job.drafts + _own_draft(job, options) for job in jobs]
-        most = max(1, *map(len, scored))
-        rows = [
-            (*drafts[place].ids, END) if place < len(drafts) else (END,)
-            for drafts in scored
-            for place in range(most)
-        ]
-        targets = pad_rows(rows).reshape(len(jobs), most, -1)
-        totals = self.inference.score(memory, targets, np.repeat(style, most, axis=1))
-        likelihoods = totals / np.count_nonzero(targets, axis=-1)
-        for job, drafts, likelihood in zip(jobs, scored, likelihoods, strict=True):
-            candidates = self._candidates(drafts, likelihood[: len(drafts)], job.passage, options)
-            job.ranked, own = candidates[: len(job.drafts)], candidates[len(job.drafts) :]
+        drafts = self._scored(
+            [job.drafts + _own_draft(job, options) for job in jobs], memory, style
+        )
+        weights = self.description.ranking if options.rerank else None
+        for job, scored in zip(jobs, drafts, strict=True):
+            candidates = ranking.candidates_of(scored, job.passage.text, self.scorer, weights)
+            ours, own = candidates[: len(job.drafts)], candidates[len(job.drafts) :]
+            job.ranked = sorted(ours, key=lambda candidate: -candidate.score)
             job.own = job.own or next(iter(own), None)
-            if options.rerank:
-                job.ranked.sort(key=lambda candidate: -candidate.score)
-            if getattr(self.description.settings, "literal_rules", False):
-                job.ranked = [_as_final(c) for c in job.ranked if c.style in _RULES] or job.ranked
 
-    def _candidates(
-        self, drafts: list[Draft], likelihood: np.ndarray, passage: Passage, options: Options
-    ) -> list[Candidate]:
-        if not drafts:
-            return []
-        titles = [draft.title for draft in drafts]
-        voters = np.array([draft.style not in (*_RULES, "yours") for draft in drafts])
-        columns = {
-            "likelihood": likelihood,
-            "agreement": ranking.agreement(titles, likelihood, voters),
-            "faithfulness": ranking.faithfulness(titles, passage.text),
-            "attraction": self.scorer.score(titles),
-        }
-        candidates = []
-        for row, draft in enumerate(drafts):
-            scores = {name: round(float(values[row]), 4) for name, values in columns.items()}
-            score = scores["likelihood"]
-            if options.rerank:
-                score = ranking.weighted(draft.title, scores, self.description.ranking)
-            score -= _HASHTAG_COST * (draft.style == "hashtag")
-            origin = {"style": draft.style, "prototype": draft.prototype, "words": draft.words}
-            candidates.append(Candidate(draft.title, round(score, 4), **scores, **origin))  # type: ignore[arg-type]
-        return candidates
+    def _scored(
+        self, drafts: list[list[Draft]], memory: Memory, style: np.ndarray
+    ) -> list[list[Draft]]:
+        """Likelihoods under different styles do not compare, so one style scores every draft."""
+        unknown = [[draft.ids for draft in each if draft.likelihood is None] for each in drafts]
+        if not (most := max(map(len, unknown))):
+            return drafts
+        rows = [(*ids, END) for each in unknown for ids in each + [()] * (most - len(each))]
+        targets = pad_rows(rows).reshape(len(drafts), most, -1)
+        totals = self.inference.score(memory, targets, np.repeat(style, most, axis=1))
+        means = map(iter, (totals / np.count_nonzero(targets, axis=-1)).tolist())
+        return [
+            [d if d.likelihood is not None else replace(d, likelihood=next(mean)) for d in each]
+            for each, mean in zip(drafts, means, strict=True)
+        ]
 
     def _suggestion(self, job: _Job, options: Options) -> Suggestion:
         warnings, error, comparison = job.document.warnings, None, None
@@ -202,14 +196,6 @@ class Writer:
         return Suggestion(
             job.document.id, None, candidates, warnings, error, comparison, job.passage.read
         )
-
-
-_RULES = ("name", "hashtag")
-
-
-def _as_final(candidate: Candidate) -> Candidate:
-    """The paper puts even a hashtag first."""
-    return replace(candidate, style="name")
 
 
 def _own_draft(job: _Job, options: Options) -> list[Draft]:
