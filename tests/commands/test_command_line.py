@@ -80,7 +80,7 @@ def test_a_bad_record_keeps_its_line_and_the_rest_go_on(command, jsonl, rows):
 
 def test_a_record_that_the_model_refuses_is_named(command, jsonl):
     jsonl([{"id": "tiny", "text": "Too short."}])
-    assert "in.jsonl, record 1 (id tiny): " in command("in.jsonl")[2]
+    assert "in.jsonl, line 1 (id tiny): " in command("in.jsonl")[2]
     assert "error: short.txt: the text is too short" in command(".")[2]
 
 

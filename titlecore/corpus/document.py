@@ -22,3 +22,5 @@ class Document:
     warnings: tuple[str, ...] = ()
     error: str | None = None
     """Why this record of a batch could not be read. It keeps its place in the batch."""
+    line: int | None = field(default=None, compare=False)
+    """Where a record starts in its file."""

@@ -92,6 +92,7 @@ def _document(row: Row, layout: Layout, id: str, text_column: str | None) -> Doc
         kind=row.kind,
         fields=row.fields,
         warnings=row.warnings + checked(text),
+        line=row.line,
     )
 
 

@@ -43,7 +43,8 @@ class Record:
         # A row without an id of its own is named by its file and line.
         if line := re.fullmatch(re.escape(Path(name).name) + r":(\d+)", id):
             return f"{name}, line {line[1]}: {message}"
-        return f"{name}, record {self.number} (id {id}): {message}"
+        place = f"line {self.document.line}" if self.document.line else f"record {self.number}"
+        return f"{name}, {place} (id {id}): {message}"
 
 
 def is_one_document(inputs: Sequence[Path]) -> bool:
