@@ -1,5 +1,6 @@
 """What a user can ask of a list of titles."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from titlecore.errors import ConfigError
@@ -8,6 +9,7 @@ STYLES = ("plain", "question", "colon", "catchy")
 KINDS = ("auto", "paper", "news")
 MOST_TITLES = 20
 LONGEST_OPTION = 500
+LONGEST_REQUIRED = 200
 
 
 @dataclass(frozen=True)
@@ -18,11 +20,11 @@ class Options:
     like: str | None = None
     """An example title to take the style latent from."""
     style: str | None = None
-    keywords: tuple[str, ...] = ()
+    keywords: Sequence[str] = ()
     """For TiZen's hashtag, in place of the document's own."""
     max_words: int | None = None
     max_chars: int | None = None
-    must_include: tuple[str, ...] = ()
+    must_include: Sequence[str] = ()
     compare: str | bool = False
     """A title to rank among ours, or True for the document's own."""
     rules: bool = True
@@ -35,6 +37,11 @@ class Options:
     """Fill each candidate's `words` with what it attended to."""
 
     def __post_init__(self) -> None:
+        for name in ("keywords", "must_include"):
+            given = getattr(self, name)
+            object.__setattr__(self, name, (given,) if isinstance(given, str) else tuple(given))
+        if sum(map(len, self.must_include)) > LONGEST_REQUIRED:
+            raise ConfigError(f"the required phrases are over {LONGEST_REQUIRED} characters long")
         if not 1 <= self.n <= MOST_TITLES:
             raise ConfigError(f"the number of titles must be from 1 to {MOST_TITLES}, not {self.n}")
         if self.kind not in KINDS:

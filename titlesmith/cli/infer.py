@@ -113,9 +113,7 @@ def _inputs(arguments: argparse.Namespace) -> list[Path]:
 
 
 def _options(arguments: argparse.Namespace) -> Options:
-    values = {field.name: getattr(arguments, field.name) for field in fields(Options)}
-    values["must_include"] = tuple(values["must_include"])
-    return Options(**values)
+    return Options(**{field.name: getattr(arguments, field.name) for field in fields(Options)})
 
 
 def _titler(model: str) -> "Titler":
