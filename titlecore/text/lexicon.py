@@ -44,8 +44,9 @@ STOP_WORDS = (
     | CHINESE_QUESTION_WORDS
     | CHINESE_CONNECTIVES
     | _listed(
-        """了 着 过 得 地 之 等 都 还 又 再 才 却 竟 已 很 太 最 更 不 没 没有 有 要 会 能 可 让 给 到 中
-        上 下 后 前 这 那 这个 这些 这样 这么 那些 我 你 他 她 它 我们 你们 他们 其 该 个 啊 吧 呀"""
+        """了 着 过 得 地 之 等 都 还 又 再 才 却 竟 已 很 太 最 更 不 没 没有 有 要 会 能 可
+        让 给 到 中 上 下 后 前 这 那 这个 这些 这样 这么 那些 我 你 他 她 它 我们 你们 他们
+        其 该 个 啊 吧 呀"""
     )
 )
 # Words that leave a title hanging when they end it.

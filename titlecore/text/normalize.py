@@ -21,8 +21,9 @@ _CITATION = re.compile(
     r"(?:; ?)?)+[)\]]"
 )
 _PAGE_FURNITURE = re.compile(
-    r"^(?:AD|ADVERTISEMENT|Advertisement|CLOSE|Story highlights|ANALYSIS/OPINION:|Story Continued Below"
-    r"|Read More|Interested in .{1,200}Add Interest|(?:Image copyright|Media playback is) .{0,250}"
+    r"^(?:AD|ADVERTISEMENT|Advertisement|CLOSE|Story highlights|ANALYSIS/OPINION:|Read More"
+    r"|Story Continued Below|Interested in .{1,200}Add Interest"
+    r"|(?:Image copyright|Media playback is) .{0,250}"
     r"|.{0,6}(?:编辑|作者|来源|记者)[:丨|].{0,30})$",
     re.MULTILINE,
 )

@@ -1,0 +1,111 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from titlecore.settings import Settings
+from titlecore.text.vocabulary import END, MARKERS, Vocabulary
+from titlesmith.model_folder import Description
+from titlesmith.options import Options
+from titlesmith.suggestion import Candidate
+from titlesmith.writing import ranking
+from titlesmith.writing.passage import Passage
+from titlesmith.writing.title_rules import TitleRules
+
+WORDS = "a an the for of ( ) : ? , graph graphs model executable LLM BERT 7 pruning".split()  # noqa: SIM905
+VOCABULARY = Vocabulary(
+    (*MARKERS, *WORDS), len(MARKERS) + len(WORDS), frozenset({"llm", "bert", "7"})
+)
+DESCRIPTION = Description("dahg", Settings(), "en", "paper", True)
+TEXT = "Pruning helps. SiftNet prunes mRNA graphs for LLMs, and US users thank us."
+
+
+def can_write(title, **asked):
+    options = Options(**asked)
+    passage = Passage(TEXT, DESCRIPTION.settings, VOCABULARY, options.must_include)
+    rules, ids = TitleRules(passage, DESCRIPTION, options), (*passage.ids_of(title), END)
+    return all(w not in rules.banned and rules.allows(ids[:n], w) for n, w in enumerate(ids))
+
+
+@pytest.mark.parametrize(
+    "title", ["SiftNet: an executable model for graphs", "Pruning (the model) for LLM graphs?"]
+)
+def test_a_sound_title_is_allowed(title):
+    assert can_write(title)
+
+
+@pytest.mark.parametrize(
+    "title",
+    [
+        "Pruning graphs for BERT",
+        "Pruning 7 graphs",
+        "Pruning graphs for",
+        "Pruning graphs for?",
+        "Pruning graphs,",
+        "Pruning (the graphs",
+        "Pruning the graphs)",
+        "Graph pruning for graphs",
+        "SiftNet: pruning: graphs",
+        "Pruning a executable graph",
+        "Pruning an graph",
+        ": pruning the graphs",
+    ],
+)
+def test_a_faulty_title_is_not(title):
+    assert not can_write(title)
+
+
+def test_the_guard_can_be_switched_off():
+    assert can_write("Pruning graphs for BERT", guard=False)
+
+
+@pytest.mark.parametrize(
+    ("asked", "allowed"),
+    [
+        ({"max_words": 3}, True),
+        ({"max_words": 2}, False),
+        ({"max_chars": 23}, True),
+        ({"max_chars": 22}, False),
+        ({"must_include": ["pruning graphs"]}, True),
+        ({"must_include": ["graphs pruning"]}, False),
+    ],
+)
+def test_budgets_and_required_phrases(asked, allowed):
+    assert can_write("SiftNet: Pruning Graphs", **asked) == allowed
+
+
+def test_a_word_is_spelled_as_where_the_model_looked():
+    passage = Passage(TEXT, DESCRIPTION.settings, VOCABULARY)
+    spelled = [passage.spelling(word) for word in passage.ids_of("siftnet pruning mrna")]
+    assert spelled == ["SiftNet", "pruning", "mRNA"]
+    (us,) = passage.ids_of("us")
+    attention = np.array([token.text == "US" for token in passage.source.tokens], float)
+    assert passage.spelling(us, attention, copied=0.9) == "US"
+    assert passage.spelling(us, attention, copied=0.1) == "us"
+
+
+def test_agreement_favours_the_title_that_the_others_share():
+    titles = ["graph pruning", "graph pruning methods", "pruning methods", "bread"]
+    scores = ranking.agreement(titles, np.zeros(4), np.ones(4, bool))
+    # Against the first and the third: word F1 4/5 and pair F1 2/3. Against the last: nothing.
+    assert scores[1] == pytest.approx(2 * (2 * 4 / 5 + 2 / 3) / 3 / 3)
+    assert (scores.argmax(), scores[3]) == (1, 0)
+
+
+def test_faithfulness_allows_for_inflection():
+    scores = ranking.faithfulness(["Pruning of a graph", "Baking graphs"], "We prune graphs.")
+    assert scores.tolist() == [1.0, 0.5]
+
+
+def test_a_list_differs_and_offers_each_rules_form_but_never_opens_with_a_hashtag():
+    base = Candidate("", 0, 0, 0, 0, 0, "neutral")
+    drafts = [
+        ("#Graphs: Small Models Win", "hashtag"),
+        ("Pruning Graphs for Readers", "neutral"),
+        ("Pruning Graphs for Many Readers", "neutral"),
+        ("Faster Answers from Less Text", "neutral"),
+        ("SiftNet: Evidence Chains", "name"),
+    ]
+    ranked = [replace(base, title=t, style=s, score=-n) for n, (t, s) in enumerate(drafts)]
+    assert ranking.choose_list(ranked, 2) == [ranked[1], ranked[3]]
+    assert ranking.choose_list(ranked, 3) == [ranked[1], ranked[0], ranked[4]]
