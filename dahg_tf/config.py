@@ -59,6 +59,7 @@ class DahgConfig(Settings):
 
 
 _NEWS = {"dropout": 0.1, "word_dropout": 0.06, "weight_decay": 0.1, "question_repeats": 1}
+_NEWS |= {"batch_size": 32, "optimizer": "adam", "learning_rate": 3e-3, "clip_norm": 20.0}
 
 PRESETS: dict[str, dict[str, Any]] = {
     "default": {},
