@@ -1,0 +1,45 @@
+"""`pytest -m gpu`: both models train on a GPU, and write there what they write on a CPU."""
+
+import pytest
+
+from titlecore.runtime import start_tensorflow
+from titlesmith.training.plan import SAMPLE
+from titlesmith.training.stages import read_stages
+
+pytestmark = pytest.mark.gpu
+
+
+@pytest.fixture
+def output_of(launch):
+    start_tensorflow()
+    import tensorflow as tf
+
+    if not tf.config.list_physical_devices("GPU"):
+        pytest.skip("TensorFlow finds no GPU")
+
+    def run(*arguments, **variables):
+        process = launch("-m", "titlesmith", *arguments, **variables)
+        printed, messages = process.communicate()
+        assert process.returncode == 0, messages
+        return printed.splitlines()
+
+    return run
+
+
+@pytest.mark.parametrize("precision", ["float32", "mixed"])
+@pytest.mark.parametrize("family", ["dahg", "tizen"])
+def test_a_gpu_trains_and_gives_the_titles_of_a_cpu(family, precision, output_of, tmp_path):
+    out = tmp_path / "run"
+    output_of("train", "--model", family, "--out", out, "--precision", precision)
+
+    (stage,) = read_stages(out)
+    assert "GPU" in stage.devices
+    assert stage.finished
+    assert stage.skipped_steps == 0
+    assert stage.scores["loss"] < 4.5
+
+    infer = ("infer", SAMPLE, "--model", out)
+    # TensorFloat-32 rounds products, which would turn near ties the other way.
+    on_gpu = output_of(*infer, NVIDIA_TF32_OVERRIDE="0")
+    assert len(on_gpu) > 50
+    assert on_gpu == output_of(*infer, CUDA_VISIBLE_DEVICES="")
