@@ -5,6 +5,8 @@ from types import SimpleNamespace
 import pytest
 
 from titlesmith.cli import main
+from titlesmith.families import CONFIGS
+from titlesmith.model_folder import Description, ModelFolder
 from titlesmith.suggestion import Candidate, Suggestion
 
 TOPICS = ["river", "glacier", "forest", "desert", "harbour", "meadow", "canyon", "island"]
@@ -37,6 +39,26 @@ class FakeTitler:
 def fake_models(monkeypatch, tmp_path):
     monkeypatch.setitem(sys.modules, "titlesmith.titler", SimpleNamespace(Titler=FakeTitler))
     monkeypatch.setenv("TITLESMITH_CACHE", str(tmp_path / "cache"))
+
+
+@pytest.fixture
+def model_folder(tmp_path):
+    """A folder with a real config, and no weights."""
+
+    def make(kind="paper"):
+        folder = ModelFolder(tmp_path / f"{kind}-model")
+        folder.write_description(Description("dahg", CONFIGS["dahg"](), "en", kind, True))
+        return folder
+
+    return make
+
+
+@pytest.fixture
+def stand_in(monkeypatch):
+    """Replaces a module that would load TensorFlow."""
+    return lambda name, **members: monkeypatch.setitem(
+        sys.modules, name, SimpleNamespace(**members)
+    )
 
 
 @pytest.fixture

@@ -44,9 +44,13 @@ class Reference:
     def own_score(self) -> TitleScore:
         return self.score(self.title)
 
+    def rouge(self, title: str) -> list[float]:
+        """ROUGE-1, 2 and L."""
+        scores = _rouge_scorer(self.language).score(self.title, title)
+        return [100.0 * scores[name].fmeasure for name in _ROUGE_TYPES]
+
     def score(self, title: str) -> TitleScore:
-        rouge = _rouge_scorer(self.language).score(self.title, title)
-        rouge1, rouge2, rougeL = (100.0 * rouge[name].fmeasure for name in _ROUGE_TYPES)
+        rouge1, rouge2, rougeL = self.rouge(title)
         chinese = self.language == "zh"
         real, given = (_narrow(self.title), _narrow(title)) if chinese else (self.title, title)
         bleu = _bleu_scorer(self.language).sentence_score(given, [real])

@@ -3,6 +3,7 @@
 import hashlib
 import json
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from itertools import islice
 from pathlib import Path
 
@@ -10,6 +11,7 @@ from titlecore.corpus.document import Document
 from titlecore.corpus.reading import Columns, read_documents
 from titlecore.corpus.splits import open_corpus
 from titlecore.errors import ConfigError, InputError
+from titlesmith.evaluation.metrics import Reference
 
 MOST_GROUPS = 30
 
@@ -22,6 +24,8 @@ class Records:
     ) -> None:
         if limit is not None and limit < 1:
             raise ConfigError(f"the limit must be at least 1, not {limit}")
+        if seed < 0:
+            raise ConfigError(f"the seed cannot be negative, as {seed} is")
         whole = split is None and Path(data).is_file()
         self.data = str(data)
         self.split = None if whole else split or "test"
@@ -34,6 +38,10 @@ class Records:
             where = f"its {self.split} split" if self.split else "it"
             cause = f"nothing to score: {self._first_fault()}" if self.read else "no records"
             raise InputError(f"{data}: {where} has {cause}")
+
+    @cached_property
+    def references(self) -> list[Reference]:
+        return [Reference(document.title or "", document.text) for document in self.documents]
 
     def stream(self, split: str | None = None) -> Iterator[Document]:
         """All of the scored split, or of another. A whole file stands for every split."""

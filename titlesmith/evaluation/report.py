@@ -7,6 +7,8 @@ from pathlib import Path
 import numpy as np
 
 from titlecore.files import atomic_file
+from titlesmith.evaluation.figures.latent_map import draw_latent_map
+from titlesmith.evaluation.figures.latents import Latents
 from titlesmith.evaluation.results import Evaluation
 from titlesmith.evaluation.table import Table, describe_run, group_heading, tables_of
 
@@ -33,6 +35,7 @@ article .label:first-child { width: 11rem }
 summary { cursor: pointer }
 .figures { display: grid; grid-template-columns: repeat(auto-fill, minmax(15rem, 1fr)); gap: 1rem }
 figure { margin: 0 }
+img { max-width: 100% }
 svg rect { fill: var(--bar) }
 svg line { stroke: var(--line) }
 svg text { fill: currentColor; font-size: 11px }
@@ -40,14 +43,19 @@ svg text { fill: currentColor; font-size: 11px }
 
 
 def write_report(evaluation: Evaluation, folder: str | Path) -> Path:
-    """Write `index.html` in the folder, and return its path."""
+    """Write `index.html` in the folder, beside any maps of latents, and return its path."""
+    maps: dict[str, str] = {}
+    for model, figures in evaluation.groups[0].figures.items():
+        if isinstance(latents := figures.get("latents"), Latents):
+            maps[model] = f"latents-{len(maps) + 1}.svg" if maps else "latents.svg"
+            draw_latent_map(latents.sample, Path(folder) / maps[model], evaluation.settings["seed"])
     path = Path(folder) / "index.html"
     with atomic_file(path) as draft:
-        draft.write_text(_page(evaluation), encoding="utf-8", errors="replace")
+        draft.write_text(_page(evaluation, maps), encoding="utf-8", errors="replace")
     return path
 
 
-def _page(evaluation: Evaluation) -> str:
+def _page(evaluation: Evaluation, maps: dict[str, str]) -> str:
     facts = describe_run(evaluation).items()
     parts = [
         '<!doctype html><html lang="en"><meta charset="utf-8">',
@@ -60,6 +68,11 @@ def _page(evaluation: Evaluation) -> str:
     ]
     for group in evaluation.groups:
         parts += [f"<h2>{escape(group_heading(group))}</h2>", *map(_table, tables_of(group))]
+    for model, file in maps.items():
+        parts.append(
+            f"<h2>Latents of {escape(model)}</h2>"
+            f'<img src="{file}" alt="t-SNE of the style and content latents of the real titles">'
+        )
     parts += [
         "<h2>BLEU of each title</h2><p>Share of records, by smoothed sentence BLEU.</p>",
         _histograms(evaluation, "sentence_bleu", 0, 100),

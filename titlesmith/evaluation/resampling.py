@@ -25,14 +25,12 @@ class Resampled:
         random = np.random.default_rng(seed)
         self._totals = rows.sum(axis=0, keepdims=True)
         self._observed = _figures(self._totals)
-        self._bootstrap = _figures(
-            _weighted_sums(rows, lambda: np.bincount(random.integers(size, size=size), None, size))
-        )
+        self._bootstrap = _figures(_bootstrap_sums(rows, random))
         self._swapped = _weighted_sums(rows, lambda: random.integers(2, size=size))
 
     def estimates(self) -> dict[str, Estimate]:
         return {
-            name: _estimate(value[0], self._bootstrap[name])
+            name: estimate_from(value[0], self._bootstrap[name])
             for name, value in self._observed.items()
         }
 
@@ -44,9 +42,21 @@ class Resampled:
         for name, value in self._observed.items():
             lead = value[0] - other._observed[name][0]
             as_large = np.abs(ours[name] - theirs[name]) >= abs(lead) - 1e-9
-            estimate = _estimate(lead, self._bootstrap[name] - other._bootstrap[name])
+            estimate = estimate_from(lead, self._bootstrap[name] - other._bootstrap[name])
             leads[name] = estimate, (1 + int(as_large.sum())) / (1 + RESAMPLES)
         return leads
+
+
+def mean_of(values: Sequence[float] | np.ndarray, seed: int = 0) -> Estimate:
+    """Given each record's difference between two systems, the interval is a paired one."""
+    rows = np.asarray(values, dtype=np.float64)
+    sums = _bootstrap_sums(rows, np.random.default_rng(seed))
+    return estimate_from(rows.mean(), sums / len(rows))
+
+
+def _bootstrap_sums(rows: np.ndarray, random: np.random.Generator) -> np.ndarray:
+    size = len(rows)
+    return _weighted_sums(rows, lambda: np.bincount(random.integers(size, size=size), None, size))
 
 
 def _row(score: TitleScore) -> tuple[float, ...]:
@@ -80,6 +90,6 @@ def _figures(totals: np.ndarray) -> dict[str, np.ndarray]:
     return figures | {f"bleu{order}": values for order, values in enumerate(precisions.T, 1)}
 
 
-def _estimate(value: float, resampled: np.ndarray) -> Estimate:
+def estimate_from(value: float, resampled: np.ndarray) -> Estimate:
     low, high = np.percentile(resampled, [2.5, 97.5])
     return Estimate(float(value), float(low), float(high))

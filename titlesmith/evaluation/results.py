@@ -1,13 +1,18 @@
 """What an evaluation returns."""
 
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field
-from typing import Any, Literal
+from dataclasses import dataclass, field, fields, is_dataclass
+from typing import TYPE_CHECKING, Any, Literal, Protocol
 
 from titlecore.corpus.document import Document
 from titlesmith.evaluation.metrics import TitleScore
 
+if TYPE_CHECKING:
+    from titlesmith.evaluation.table import Table
+
 Source = Literal["model", "predictions", "baseline"]
+UNREPORTED = {"reported": False}
+"""The metadata of a field that JSON leaves out."""
 
 
 @dataclass(frozen=True)
@@ -67,6 +72,12 @@ class Difference:
     p_value: float
 
 
+class Figure(Protocol):
+    """A dataclass of one of the `figures` modules."""
+
+    def tables(self) -> list["Table"]: ...
+
+
 @dataclass(frozen=True)
 class Group:
     """The results on all records, or on those that share a column's value."""
@@ -77,6 +88,8 @@ class Group:
     reference_absent: float
     results: tuple[Result, ...]
     differences: tuple[Difference, ...]
+    figures: Mapping[str, Mapping[str, Figure]]
+    """By model, then by the figure's name."""
 
     def result(self, system: str) -> Result:
         return {result.system: result for result in self.results}[system]
@@ -107,6 +120,15 @@ class Evaluation:
             "records": len(self.documents),
             "fingerprint": self.fingerprint,
             "settings": dict(self.settings),
-            "groups": [asdict(group) for group in self.groups],
+            "groups": _as_json(self.groups),
             "warnings": list(self.warnings),
         }
+
+
+def _as_json(value: Any) -> Any:
+    if is_dataclass(value):
+        names = (each.name for each in fields(value) if each.metadata != UNREPORTED)
+        return {name: _as_json(getattr(value, name)) for name in names}
+    if isinstance(value, Mapping):
+        return {key: _as_json(item) for key, item in value.items()}
+    return list(map(_as_json, value)) if isinstance(value, tuple) else value

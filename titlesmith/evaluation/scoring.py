@@ -1,6 +1,5 @@
 """Run the systems over a corpus, and score them."""
 
-from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from statistics import fmean
@@ -10,10 +9,22 @@ from titlecore.corpus.document import Document
 from titlecore.corpus.reading import Columns
 from titlecore.errors import ConfigError, InputError, ModelError
 from titlesmith.evaluation.baselines import extractive_titles, prototype_titles
+from titlesmith.evaluation.figures import figure_names, measure_figures
+from titlesmith.evaluation.figures.lists import list_options
 from titlesmith.evaluation.metrics import Reference, describe_metrics
 from titlesmith.evaluation.predictions import read_predictions
 from titlesmith.evaluation.records import Records, group_places
-from titlesmith.evaluation.results import Difference, Evaluation, Group, Result, Source, System
+from titlesmith.evaluation.resampling import RESAMPLES, Resampled
+from titlesmith.evaluation.results import (
+    Difference,
+    Evaluation,
+    Figure,
+    Group,
+    Result,
+    Source,
+    System,
+)
+from titlesmith.evaluation.runs import Runs
 from titlesmith.options import Options
 from titlesmith.version import version
 
@@ -35,6 +46,7 @@ def evaluate(
     split: str | None = None,
     limit: int | None = None,
     by: str | None = None,
+    figures: str | Sequence[str] = (),
     options: Options = _DEFAULT_OPTIONS,
     columns: Columns = _USUAL_COLUMNS,
     seed: int = 0,
@@ -43,15 +55,17 @@ def evaluate(
     """Score models, files of predictions and baselines against the titles in `data`.
 
     `models` defaults to "dahg" unless there are predictions. `split` defaults to "test" for a
-    folder, while a single file is scored whole. `by` is COLUMN or COLUMN=VALUE.
+    folder, while a single file is scored whole. `by` is COLUMN or COLUMN=VALUE. `figures` are
+    measured for each model: any of "steering", "lists", "guard" and "latents", or "all".
     """
     files = _names(predictions)
     if models is None:
         models = [] if files else ["dahg"]
     if not (models or files or baselines):
         raise ConfigError("there is nothing to evaluate: give a model, predictions or baselines")
-    if seed < 0:
-        raise ConfigError(f"the seed cannot be negative, as {seed} is")
+    figures = figure_names(figures)
+    if figures and not models:
+        raise ConfigError("figures are measured by running a model, so name one")
 
     # All that can be refused is refused before a model runs.
     titlers = {name: _open_titler(name) for name in _names(models)}
@@ -64,18 +78,26 @@ def evaluate(
 
     warnings = records.warnings()
     written: list[_Titles] = []
-    used: dict[str, Counter[str]] = {}
+    used = {}
+    measured: list[dict[str, dict[str, Figure]]] = [{} for _ in groups]
     for name, titler in titlers.items():
-        progress(f"titling {len(documents):,} records with {name}")
-        titles, used[name] = _model_titles(name, titler, documents, options, warnings)
-        written.append((name, "model", titles))
+        runs = Runs(
+            titler, records, options, seed, _about(name, progress), _about(name, warnings.append)
+        )
+        if "lists" in figures:  # first, since the table can use their first titles
+            runs.suggestions(list_options(options))
+        written.append((name, "model", _model_titles(name, runs, warnings)))
+        used[name] = runs.writers
+        found = measure_figures(runs, figures, [places for _, places in groups])
+        for by_model, by_name in zip(measured, found, strict=True):
+            by_model |= {name: by_name} if by_name else {}
     written += predicted
     if baselines:
         progress("running the baselines")
         written += _baselines(records, list(titlers.values()), seed, warnings)
 
     progress("scoring")
-    references = [Reference(document.title or "", document.text) for document in documents]
+    references = records.references
     systems = [
         System(name, source, tuple(titles), tuple(map(Reference.score, references, titles)))
         for name, source, titles in written
@@ -85,7 +107,10 @@ def evaluate(
         split=records.split,
         fingerprint=records.fingerprint(),
         settings=_settings(references, options, seed) | {"limit": limit, "models": used},
-        groups=tuple(_group(name, places, systems, references, seed) for name, places in groups),
+        groups=tuple(
+            _group(name, places, systems, references, by_model, seed)
+            for (name, places), by_model in zip(groups, measured, strict=True)
+        ),
         warnings=(*warnings, *_cautions(references)),
         documents=tuple(documents),
         systems=tuple(systems),
@@ -102,21 +127,22 @@ def _open_titler(model: str) -> Any:
     return Titler(model)
 
 
-def _model_titles(
-    name: str, titler: Any, documents: list[Document], options: Options, warnings: list[str]
-) -> tuple[list[str], Counter[str]]:
-    """The titles, and how many of them each of the name's models wrote."""
+def _about(model: str, tell: Callable[[str], None]) -> Callable[[str], None]:
+    return lambda message: tell(f"{model}: {message}")
+
+
+def _model_titles(name: str, runs: Runs, warnings: list[str]) -> list[str]:
+    documents = runs.records.documents
     total = f"of the {len(documents):,} records"
-    if seen := titler.trained_on(documents):
+    if seen := runs.titler.trained_on(documents):
         warnings.append(f"{name} was trained on {seen:,} {total}, so its scores are too high")
-    suggestions = list(titler.titles(documents, options))
+    suggestions = runs.suggestions(runs.options)
     if failed := [suggestion for suggestion in suggestions if not suggestion.title]:
         warnings.append(
             f"{name} could not title {len(failed):,} {total}, which score as empty titles; "
             f"the first is {failed[0].id}: {failed[0].error}"
         )
-    writers = Counter(each.model for each in suggestions if each.title and each.model)
-    return [suggestion.title or "" for suggestion in suggestions], writers
+    return runs.titles(runs.options)
 
 
 def _baselines(
@@ -143,10 +169,13 @@ def _prototype_ids(documents: list[Document], titlers: list[Any]) -> list[str | 
 
 
 def _group(
-    name: str, places: Sequence[int], systems: list[System], references: list[Reference], seed: int
+    name: str,
+    places: Sequence[int],
+    systems: list[System],
+    references: list[Reference],
+    figures: dict[str, dict[str, Figure]],
+    seed: int,
 ) -> Group:
-    from titlesmith.evaluation.resampling import Resampled
-
     samples = [Resampled([system.scores[place] for place in places], seed) for system in systems]
     results, differences = [], []
     for index, (system, sample) in enumerate(zip(systems, samples, strict=True)):
@@ -166,12 +195,12 @@ def _group(
     real = [references[place].own_score for place in places]
     absent = sum(score.absent_words for score in real) / max(sum(score.words for score in real), 1)
     length = fmean(score.length for score in real)
-    return Group(name, len(places), length, 100 * absent, tuple(results), tuple(differences))
+    return Group(
+        name, len(places), length, 100 * absent, tuple(results), tuple(differences), figures
+    )
 
 
 def _settings(references: list[Reference], options: Options, seed: int) -> dict[str, Any]:
-    from titlesmith.evaluation.resampling import RESAMPLES
-
     changed = {key: value for key, value in vars(options).items() if value != vars(Options())[key]}
     switches = {"rules": options.rules, "guard": options.guard, "rerank": options.rerank}
     return {

@@ -1,8 +1,8 @@
 """An evaluation laid out for reading. The terminal and the report share these cells."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from titlesmith.evaluation.results import Evaluation, Group
+from titlesmith.evaluation.results import Estimate, Evaluation, Group
 
 
 @dataclass(frozen=True)
@@ -12,6 +12,10 @@ class Table:
     rows: list[list[str]]
     labels: int = 1
     """How many of the first columns hold names."""
+
+
+def cell(value: Estimate | float | None, spec: str = ".1f") -> str:
+    return "-" if value is None else format(value, spec)
 
 
 def describe_run(evaluation: Evaluation) -> dict[str, str]:
@@ -85,7 +89,13 @@ def tables_of(group: Group) -> list[Table]:
         ],
         labels=2,
     )
-    return [table for table in (overlap, character, paired) if table.rows]
+    figures = [
+        replace(table, caption=f"{model}: {table.caption}")
+        for model, measured in group.figures.items()
+        for figure in measured.values()
+        for table in figure.tables()
+    ]
+    return [table for table in (overlap, character, paired, *figures) if table.rows]
 
 
 def format_evaluation(evaluation: Evaluation) -> str:
@@ -94,16 +104,20 @@ def format_evaluation(evaluation: Evaluation) -> str:
         if len(evaluation.groups) > 1:
             lines += ["", f"== {group_heading(group)} =="]
         for table in tables_of(group):
-            lines += ["", table.caption, *_aligned(table)]
+            lines += ["", format_table(table)]
     return "\n".join(lines)
+
+
+def format_table(table: Table) -> str:
+    return "\n".join([table.caption, *_aligned(table)])
 
 
 def _aligned(table: Table) -> list[str]:
     widths = [max(map(len, column)) for column in zip(table.header, *table.rows, strict=True)]
     return [
         "  ".join(
-            cell.ljust(width) if column < table.labels else cell.rjust(width)
-            for column, (cell, width) in enumerate(zip(row, widths, strict=True))
+            text.ljust(width) if column < table.labels else text.rjust(width)
+            for column, (text, width) in enumerate(zip(row, widths, strict=True))
         )
         for row in (table.header, ["-" * width for width in widths], *table.rows)
     ]
