@@ -58,8 +58,15 @@ class DahgConfig(Settings):
         return self.polish or self.style_guidance
 
 
-_NEWS = {"dropout": 0.1, "word_dropout": 0.06, "weight_decay": 0.1, "question_repeats": 1}
-_NEWS |= {"batch_size": 32, "optimizer": "adam", "learning_rate": 3e-3, "clip_norm": 20.0}
+_NEWS: dict[str, Any] = {
+    "batch_size": 32,
+    "optimizer": "adam",
+    "learning_rate": 3e-3,
+    "clip_norm": 20.0,
+    "weight_decay": 0.1,
+    "dropout": 0.1,
+    "word_dropout": 0.06,
+}
 
 PRESETS: dict[str, dict[str, Any]] = {
     "default": {},

@@ -91,8 +91,8 @@ class Settings:
 
     def changed(self, changes: Mapping[str, Any]) -> Self:
         """A copy with `changes`, whose values may be strings as typed after --set."""
-        known = {field.name: type(field.default) for field in fields(self)}
-        typed = {}
+        known: dict[str, type] = {field.name: type(field.default) for field in fields(self)}
+        typed: dict[str, Any] = {}
         for name, value in changes.items():
             if name not in known:
                 nearest = difflib.get_close_matches(name, known, n=1, cutoff=0)[0]

@@ -80,7 +80,7 @@ def encode_source(tokens: Sequence[Token], vocabulary: Vocabulary, limit: int) -
     read = tokens[:limit]
     extended: dict[str, int] = {}
     input_ids: dict[str, int] = {}
-    features = []
+    features: list[int] = []
     sentence = 0
     for position, (token, (shape, ending, counted)) in enumerate(zip(read, traits, strict=False)):
         key = token.key

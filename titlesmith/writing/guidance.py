@@ -61,7 +61,7 @@ class Guide:
             raise ConfigError("this model has no style latent to steer: use a DAHG model")
         if options.like is not None:
             return title_latents(self.network, self.vocabulary, [options.like])[1][0]
-        if options.style not in self.latents.named:
+        if options.style is None or options.style not in self.latents.named:
             raise ConfigError(f"this model saw no title in the style {options.style!r}")
         return self.latents.named[options.style]
 

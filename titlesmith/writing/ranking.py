@@ -87,8 +87,8 @@ def candidates_of(
         }
         score = scores["likelihood"] if weights is None else weighted(draft.title, scores, weights)
         scores["score"] = round(score - _HASHTAG_COST * (draft.style == "hashtag"), 4)
-        origin = {"style": draft.style, "prototype": draft.prototype, "words": draft.words}
-        candidates.append(Candidate(draft.title, **scores | origin))
+        scores |= {"style": draft.style, "prototype": draft.prototype, "words": draft.words}
+        candidates.append(Candidate(draft.title, **scores))
     return candidates
 
 
