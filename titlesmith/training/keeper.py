@@ -49,7 +49,7 @@ class Keeper:
         self._write_record()
         inherited = [self.origin.trained_on] if self.origin else []
         openings = np.concatenate([self.prepared.train.openings, *inherited])
-        index = self.guides and self.guides.index
+        index = self.guides.index if self.guides else None
         self.folder.write_corpus(self.prepared.vocabulary, index, openings)
         self.folder.write_description(self.description)
 
@@ -94,8 +94,8 @@ class Keeper:
     def review(self, network: TitleNetwork, board: Board) -> None:
         # One writer for the whole run, so that its search is traced once.
         if self._writer is None:
-            index, vocabulary = self.guides and self.guides.index, self.prepared.vocabulary
-            self._writer = Writer(network, vocabulary, self.description, index, None)
+            index = self.guides.index if self.guides else None
+            self._writer = Writer(network, self.prepared.vocabulary, self.description, index, None)
         self._writer.guide.latents = self._latents(network)
         documents = review_documents(self.corpus, self.description)
         self._rouge[board.step] = review(self._writer, documents, board)

@@ -38,7 +38,7 @@ def _style_members(train: Examples, guides: Guides) -> dict[str, np.ndarray]:
     ranked = np.argsort(guides.scores, kind="stable")
     catchy = np.zeros(len(train), bool)
     catchy[ranked[-max(1, len(ranked) // 20) :]] = True
-    wanted = {form: forms == index for index, form in enumerate(FORMS)}
+    wanted: dict[str, np.ndarray] = {form: forms == index for index, form in enumerate(FORMS)}
     # Where there are enough, only the clearest cases of a form stand for it.
     clearest = {
         "plain": np.char.startswith(patterns, "plain ") & (guides.companions.labels != 1),

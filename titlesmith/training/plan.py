@@ -105,7 +105,7 @@ class Plan:
         base = usual = CONFIGS[self.family]()
         if self.start is not None:
             base = self.start.description.settings.changed({"most_records": 0})
-        chosen = dict(_DEMONSTRATION if self.is_demonstration else {})
+        chosen: dict[str, Any] = dict(_DEMONSTRATION if self.is_demonstration else {})
         chosen |= preset_of(self.family, preset or "default")
         if self._fine_tunes(records):
             chosen |= _FINE_TUNING | {"learning_rate": _FINE_TUNING_RATE * usual.learning_rate}
