@@ -31,7 +31,7 @@ def train(
     start_from: str | Path | None = None,
     seed: int = 0,
     settings: Mapping[str, Any] | None = None,
-    columns: Columns = Columns(),  # noqa: B008
+    columns: Columns = Columns(),
     signal_column: str | None = None,
     attractive_above: str | None = None,
     scorer: str | Path | None = None,
