@@ -1,0 +1,134 @@
+"""train.py's time to its first step and its peak memory, and how both grow with the corpus."""
+
+import argparse
+import json
+import sys
+import tempfile
+from collections.abc import Iterator
+from itertools import count, islice
+from pathlib import Path
+
+from harness import Run, SideError, documents, parser_for, positive, run_side, say
+from tables import figure, gigabytes, print_machine, print_table, verdict
+
+PARTS = ("cached", "growth")
+MOST_SECONDS, MOST_BYTES = 30, 4e9
+GROWTH = 10
+_VALID_RECORDS = 200
+_STAGES = {
+    "preparation": "Preparation: vocabulary and tokenising",
+    "matching": "Matching: labels, index and prototypes",
+    "vectors": "Word vectors",
+}
+
+
+def _arguments() -> argparse.Namespace:
+    parser = parser_for(__doc__, peers=False)
+    add = parser.add_argument
+    add("--parts", nargs="+", choices=PARTS, default=PARTS, help="what to measure")
+    add("--steps", type=positive, default=20, help="the length of the run on the cached corpus")
+    add("--base", type=positive, default=2000, help="records in the smaller of the two corpora")
+    add("--again", action="store_true", help="start on both a second time, from their caches")
+    add("--set", action="append", default=[], metavar="KEY=VALUE", help="as train.py's")
+    arguments = parser.parse_args()
+    if arguments.steps < 2:
+        parser.error("--steps must be at least 2")
+    return arguments
+
+
+def _train(arguments: argparse.Namespace, data: str, own_cache: Path | None = None) -> Run:
+    """A whole run with the user's cache, or only a first step with a cache of its own."""
+    with tempfile.TemporaryDirectory() as folder:
+        command = ["--data", data, "--out", f"{folder}/run", "--steps", str(arguments.steps)]
+        command += [f"--set={change}" for change in ["validations=1", *arguments.set]]
+        job = {"arguments": command, "first_step_only": own_cache is not None}
+        environment = {"TITLESMITH_CACHE": str(own_cache)} if own_cache else {}
+        run = run_side("clocked_run.py", job, environment=environment)
+    say(f"{run.answer['records']:,} records: done after {run.seconds:.0f} s")
+    return run
+
+
+def _until(run: Run, step: int) -> float:
+    """Seconds from the start of the process until so many steps were done."""
+    return run.answer[f"step {step}"] - run.started
+
+
+def _cached(arguments: argparse.Namespace) -> None:
+    from titlecore.files import cache_folder
+
+    before = set(cache_folder().glob("prepared/*/*"))
+    run = _train(arguments, arguments.data)
+    if set(cache_folder().glob("prepared/*/*")) - before:
+        say("That run filled the cache, so the next one counts.")
+        run = _train(arguments, arguments.data)
+    seconds, peak = _until(run, 1), run.peak_bytes
+    in_time = verdict(f"within {MOST_SECONDS} s", seconds <= MOST_SECONDS)
+    in_memory = verdict(f"under {MOST_BYTES / 1e9:g} GB", peak < MOST_BYTES)
+    print_table(
+        [f"{run.answer['records']:,} records, cached", "Measured", "Target"],
+        [
+            ["Until the first step begins", f"{figure(_until(run, 0))} s", "none"],
+            ["Until it ends, compiling included", f"{figure(seconds)} s", in_time],
+            [f"Peak memory of {arguments.steps} steps and validation", gigabytes(peak), in_memory],
+        ],
+    )
+
+
+def _lines(data: str, split: str) -> Iterator[str]:
+    """The split over and over. Each copy rotates the words, or it would be dropped as a repeat."""
+    for copy in count():
+        line = None
+        for document in documents(data, split):
+            words = document.text.split(" ")
+            turn = copy % len(words)
+            text = " ".join(words[turn:] + words[:turn])
+            line = json.dumps(
+                {"id": f"{document.id}/{copy}", "title": document.title, "text": text}
+            )
+            yield line + "\n"
+        if line is None:
+            sys.exit(f"{data}: its {split} split has no records")
+
+
+def _grown(arguments: argparse.Namespace, records: int) -> list[Run]:
+    with tempfile.TemporaryDirectory() as folder:
+        corpus, cache = Path(folder, "corpus"), Path(folder, "cache")
+        corpus.mkdir()
+        for split, size in (("train", records), ("valid", min(_VALID_RECORDS, arguments.base))):
+            with (corpus / f"{split}.jsonl").open("w", encoding="utf-8") as file:
+                file.writelines(islice(_lines(arguments.data, split), size))
+        return [_train(arguments, str(corpus), cache) for _ in range(1 + arguments.again)]
+
+
+def _growth(arguments: argparse.Namespace) -> None:
+    small, large = (_grown(arguments, arguments.base * times) for times in (1, GROWTH))
+    rows = []
+
+    def add(name: str, values: list[float], memory: bool = False) -> None:
+        cells = [gigabytes(value) if memory else f"{figure(value)} s" for value in values]
+        rows.append([name, *cells, f"{figure(values[1] / values[0])}x" if values[0] else ""])
+
+    first = small[0], large[0]
+    for stage, name in _STAGES.items():
+        add(name, [run.answer[stage] for run in first])
+    for state, *runs in zip(("nothing cached", "cached"), small, large, strict=False):
+        add(f"Until the first step ends, {state}", [_until(run, 1) for run in runs])
+        add(f"Peak memory until then, {state}", [run.peak_bytes for run in runs], memory=True)
+    print_table(["Stage", *(f"{run.answer['records']:,} records" for run in first), "Growth"], rows)
+
+
+def main() -> int:
+    arguments = _arguments()
+    try:
+        for part in arguments.parts:
+            {"cached": _cached, "growth": _growth}[part](arguments)
+    except SideError as error:
+        sys.exit(str(error))
+    if arguments.set:
+        print(f"With {', '.join(arguments.set)}.")
+    print_machine()
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
