@@ -36,12 +36,14 @@ class DahgConfig(Settings):
     matched_style: bool = True
     """Train with the masked style of a title of the target's pattern, not the prototype's."""
     neutral_share: float = 0.5
-    question_repeats: int = 3
+    question_repeats: int = 6
     """How many more times an epoch shows each question, always with its style."""
 
     # Polish and generator
     polish_hidden: int = 64
     rescale_gate: bool = True
+    content_start: bool = True
+    """The content latent also enters the decoder's first state."""
     input_feeding: bool = False
     """Eq. 13: one LSTM that reads the last context. Otherwise two, with attention after each."""
 
@@ -66,6 +68,7 @@ _NEWS: dict[str, Any] = {
     "weight_decay": 0.1,
     "dropout": 0.1,
     "word_dropout": 0.06,
+    "question_repeats": 3,
 }
 
 PRESETS: dict[str, dict[str, Any]] = {
@@ -105,6 +108,7 @@ PRESETS: dict[str, dict[str, Any]] = {
         "question_repeats": 0,
         "polish_hidden": 256,
         "rescale_gate": False,
+        "content_start": False,
         "input_feeding": True,
     },
 }

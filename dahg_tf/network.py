@@ -38,6 +38,8 @@ class Dahg(TitleNetwork):
             self.polish = HighlightPolish(
                 states, config.content_size, config.polish_hidden, config.rescale_gate
             )
+        starts = config.polish and config.content_start
+        self.content_start = Linear(config.content_size, states, bias=False) if starts else None
         polished = config.polish_hidden if config.polish else states
         self.salience = Linear(polished, 1) if config.salience_weight else None
         self.generator = HeadlineGenerator(config)
@@ -56,6 +58,8 @@ class Dahg(TitleNetwork):
         embedded = dropout(embedded, self.config.dropout, noise, batch_axis=1)
         states, summary = self.document_encoder(embedded, words > 0)
         polished = states if self.polish is None else self.polish(states, content, words > 0)
+        if self.content_start is not None:
+            summary += self.content_start(content)
         return Memory(
             swap_time(states), swap_time(polished), summary, batch["words"], batch["copies"]
         )
