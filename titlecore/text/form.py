@@ -11,7 +11,9 @@ from titlecore.text.lexicon import (
     CHINESE_QUESTION_WORDS,
     PREPOSITIONS,
     QUESTION_WORDS,
+    VERBS,
     is_word,
+    singular,
 )
 from titlecore.text.normalize import clean
 from titlecore.text.tokens import title_keys
@@ -20,6 +22,9 @@ Form = Literal["plain", "question", "colon"]
 FORMS: tuple[Form, ...] = ("plain", "question", "colon")
 
 _CLAUSE_ENDS = frozenset(":?!.—;")
+_LINKING = frozenset(["am", "is", "are", "was", "were", "isn't", "aren't", "has", "have", "had"])
+_ASKING_ADVERBS = frozenset(["how", "why", "when", "where"])
+_BEFORE_A_NOUN = ARTICLES | PREPOSITIONS | {"and", "or"}
 _A_NOT_A = re.compile(r"(.)[不没]\1")
 
 
@@ -54,6 +59,35 @@ def form_of_keys(keys: Sequence[str]) -> Form:
     if any(_asks(clause, mark) for clause, mark in _clauses(keys)):
         return "question"
     return "colon" if ":" in keys[1:-1] else "plain"
+
+
+def lacks_verb(keys: Sequence[str]) -> bool:
+    """Whether the last clause opens as an English question, and is not yet a whole one."""
+    clause = _clauses(keys)[-1][0] if keys and is_word(keys[-1]) else []
+    if not clause or not (clause[0] in AUXILIARIES or clause[0] in QUESTION_WORDS):
+        return False
+    place = next((place for place, word in enumerate(clause) if word in AUXILIARIES), None)
+    if place is None:
+        if clause[1:2] == ["to"]:
+            return len(clause) < 3
+        return clause[0] in _ASKING_ADVERBS or not VERBS.intersection(map(singular, clause[1:]))
+    # An opening auxiliary needs a subject first. After "what", the subject may be that word.
+    rest = clause[place + (1 if place else 2) :]
+    if clause[place] in _LINKING:
+        return not rest
+    before = clause[-len(rest) - 1 : -1]
+    return not any(
+        word in VERBS and last not in _BEFORE_A_NOUN
+        for last, word in zip(before, rest, strict=False)
+    )
+
+
+def is_whole_question(title: str) -> bool:
+    """Stricter than its form: "Can Sleep in Small Networks?" only opens as a question does."""
+    return any(
+        _asks(clause, mark) and not lacks_verb(clause)
+        for clause, mark in _clauses(title_keys(clean(title)))
+    )
 
 
 def form_of(title: str) -> Form:

@@ -20,6 +20,23 @@ AUXILIARIES = _listed(
     isn't aren't wasn't don't doesn't didn't can't cannot couldn't shouldn't won't wouldn't"""
 )
 QUESTION_WORDS = _listed("what why how when where which who whom whose")
+# The verbs that questions turn on, without those that titles mostly use as nouns.
+VERBS = _listed(
+    """accelerate achieve adapt add affect afford agree align allow alter answer apply ask assess
+    avoid be beat become begin behave believe benefit boost break bring build buy capture care catch
+    cause choose come compete consider constrain continue contribute converge cost count create
+    decide defeat define deliver depend describe destroy detect determine differ discover
+    distinguish do drive eat emerge enable encode end enhance estimate evaluate evolve exist expect
+    explain exploit express fail fall feel fight find fit fix follow fool forget generalise
+    generalize generate get give go grow guide handle happen harm have hear help hide hold hurt
+    identify imply improve increase induce infer influence inform interpret keep kill know last lead
+    learn leave lie listen live look lose make matter mean measure meet mitigate move need offer
+    outperform overcome pass pay perceive perform play predict preserve prevent produce protect
+    prove provide reach read reason recognise recognize recover reduce reflect rely remember replace
+    represent require resign resolve respond reveal run save say see seem serve shape show simulate
+    solve speak stand start stay stop succeed suffer suffice support survive take talk teach tell
+    think transform translate trust turn understand unlock use vote want win work worry write"""
+)
 ENGLISH_STOP_WORDS = (
     ARTICLES
     | CONJUNCTIONS

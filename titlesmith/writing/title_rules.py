@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from titlecore.nn.beam_search import Constraint, Ids
 from titlecore.text.casing import write_title
+from titlecore.text.form import form_of, lacks_verb
 from titlecore.text.language import has_han
 from titlecore.text.lexicon import ARTICLES, DANGLING, is_content, is_word, singular
 from titlecore.text.vocabulary import END
@@ -52,7 +53,9 @@ class TitleRules(Constraint):
         self.has_budget = bool(options.max_words or options.max_chars)
         longest = max(settings.title_tokens, sum(map(len, passage.required)) + 4)
         super().__init__(1 if self.has_budget else settings.fewest_title_tokens, longest)
-        self.is_tight = self.has_budget or bool(passage.required)
+        # Nouns are copied with confidence and verbs are guessed, so a question's verb needs help.
+        self.asks = options.style == "question" or form_of(options.like or "") == "question"
+        self.is_tight = self.has_budget or bool(passage.required) or self.asks
         self._key: Callable[[int], str] = lru_cache(maxsize=None)(passage.key)
         self._required = {word for phrase in passage.required for word in phrase}
 
@@ -94,6 +97,8 @@ class TitleRules(Constraint):
         if not keys or (mark in _ONCE and mark in keys):
             return False
         last = keys[-1]
+        if mark in "?:" and _hangs(keys, mark):
+            return False
         if not (_traits(last).is_word or last in _OPENERS or (last in "?!" and mark in _OPENERS)):
             return False
         if mark in _OPENERS:
@@ -106,7 +111,7 @@ class TitleRules(Constraint):
         words = [key for key in keys if _traits(key).is_word]
         if not words or _open_marks(keys) or _traits(words[-1]).dangles:
             return False
-        return _traits(last).is_word or last in _MAY_END
+        return last in _MAY_END or (_traits(last).is_word and not _hangs(keys, ""))
 
     def _missing(self, ids: Ids) -> list[Ids]:
         """What is left to write of each required phrase."""
@@ -121,7 +126,8 @@ class TitleRules(Constraint):
         return [rest[0] for rest in self._missing(prefix)]
 
     def progress(self, prefix: Ids) -> int:
-        return -sum(map(len, self._missing(prefix)))
+        waits = self.asks and lacks_verb([self._key(word) for word in prefix])
+        return -sum(map(len, self._missing(prefix))) - waits
 
     def _within_budget(self, ids: Ids) -> bool:
         """With room for what must still come."""
@@ -141,6 +147,12 @@ def fits_budget(title: str, options: Options, tokens: int = 0) -> bool:
     """Words are counted between spaces or, in Chinese, as the `tokens` that are words."""
     words = tokens if has_han(title) else len(title.split())
     return words <= (options.max_words or words) and len(title) <= (options.max_chars or len(title))
+
+
+def _hangs(keys: Sequence[str], mark: str) -> bool:
+    """Whether ending the clause with `mark` would leave a question without its verb."""
+    asks = mark == "?" or (keys[0] in ("can", "do", "does", "should") and "?" not in keys)
+    return asks and lacks_verb(keys)
 
 
 def _open_marks(keys: Sequence[str]) -> list[str]:

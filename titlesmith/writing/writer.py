@@ -116,11 +116,12 @@ class Writer:
 
     def _widths(self, styles: int, options: Options, tight: bool) -> list[int]:
         """A beam for each style. The first, which is trusted most, is the widest."""
-        beam = self.description.settings.beam * (2 if tight else 1)
+        usual = self.description.settings.beam
+        beam = usual * (2 if tight else 1)
         if not options.rerank:
             return [max(beam, options.n)]
         if styles == 1:
-            return [beam * _LONE_BEAM if beam > 1 else 1]
+            return [usual * _LONE_BEAM if usual > 1 else beam]
         return [beam] + [max(1, beam // 2)] * (styles - 1)
 
     def _draft_and_rank(
