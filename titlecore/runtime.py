@@ -50,7 +50,10 @@ def start_tensorflow() -> None:
 
 
 def keep_freed_memory() -> None:
-    """Stop glibc from returning a step's buffers to the kernel, only to fault them in again."""
+    """Stop glibc from returning a step's buffers to the kernel, only to fault them in again.
+
+    Call it before TensorFlow starts its threads, which would each get a heap of their own.
+    """
     if sys.platform == "linux":
         with suppress(AttributeError, OSError):
             mallopt = ctypes.CDLL(None).mallopt

@@ -5,7 +5,7 @@ import pytest
 from titlecore.errors import InputError
 from titlecore.text.casing import write_title
 from titlecore.text.encoding import encode_skeleton, encode_source, encode_target
-from titlecore.text.form import form_of
+from titlecore.text.form import form_of, is_whole_question
 from titlecore.text.language import require_readable
 from titlecore.text.normalize import clean
 from titlecore.text.tokens import is_word, title_keys, tokenize
@@ -101,6 +101,23 @@ def test_a_form_is_known_by_its_syntax(title, form):
 
 
 @pytest.mark.parametrize(
+    ("title", "whole"),
+    [
+        ("Can Sleep Help Small Networks?", True),
+        ("Can Sleep in Small Networks?", False),
+        ("Can Sleep for the Use of Networks?", False),
+        ("How Do Networks Forget? A Study", True),
+        ("How Networks Forget?", False),
+        ("What Makes Networks Forget?", True),
+        ("Is Sleep Enough?", True),
+        ("Is Sleep?", False),
+    ],
+)
+def test_a_whole_question_has_its_verb(title, whole):
+    assert is_whole_question(title) == whole
+
+
+@pytest.mark.parametrize(
     ("text", "cause"),
     [
         ("Too short.", "too short"),
@@ -139,3 +156,9 @@ def test_the_vocabulary_learns_which_words_are_names():
     vocabulary = build_vocabulary([pair, pair], 100, 50)
     assert vocabulary.names == {"paris", "3"}
     assert vocabulary.spellings[vocabulary.ids["paris"]] == "Paris"
+
+
+def test_words_of_equal_count_keep_their_order_in_the_corpus():
+    words = [f"word{number}" for number in range(30)]
+    vocabulary = build_vocabulary([(tokenize(" ".join(words)), [])] * 2, 100, 20)
+    assert vocabulary.keys[-30:] == words

@@ -74,7 +74,8 @@ def build_vocabulary(
     written: Counter[str] = Counter()
     mid_sentence: Counter[str] = Counter()
     for tokens, title in pairs:
-        present = {token.key for token in tokens}
+        # Not a set, whose order would break ties differently in each process.
+        present = dict.fromkeys(token.key for token in tokens).keys()
         read.update(present)
         read.update(title)
         mid_sentence.update(

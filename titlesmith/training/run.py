@@ -167,6 +167,7 @@ class _Run:
             description = self._describe(prepared)
             batches, guides = self._batches(prepared, description)
 
+        keep_freed_memory()
         start_tensorflow()
         import keras
 
@@ -183,7 +184,6 @@ class _Run:
         build = partial(build_network, description.settings, prepared.vocabulary)
         budget = plan.budget_for(len(prepared.train))
         trainer = Trainer(build, batches, budget, devices, plan.out, keeper, self.report)
-        keep_freed_memory()
         trainer.run()
         done = stages[-1]
         if done.skipped_steps:
