@@ -80,8 +80,12 @@ def test_each_adversarial_step_moves_all_its_own_weights_and_no_others(
 
 
 @pytest.mark.parametrize(("family", "preset"), EVERY_NETWORK)
-def test_every_trained_weight_is_saved(family, preset, network_of):
+def test_every_preset_has_gradients_and_saves_all_that_it_trains(
+    family, preset, network_of, batch_of
+):
     network = network_of(family, preset)
+    norm = tf.linalg.global_norm(gradients_of(network, batch_of(0))[1]["generator"])
+    assert 0 < norm < np.inf
     assert set(map(id, network.named_weights().values())) == set(
         map(id, network.trainable_variables)
     )

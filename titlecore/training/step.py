@@ -95,11 +95,14 @@ class TrainingStep:
             measures = self.network.measure(batch, Noise(seed, batch["row"], size), progress)
             shares = {name: tf.reduce_sum(values) / size for name, values in measures.items()}
         scale = tf.identity(self.loss_scale) if self.scales_loss else None
-        gradients = {
-            name: tapes[name].gradient(shares[f"loss/{name}"], variables, scale, "zero")
-            for name, variables in self.groups.items()
-        }
-        gradients = tf.nest.map_structure(tf.convert_to_tensor, gradients)
+        gradients = {}
+        for name, variables in self.groups.items():
+            found = tapes[name].gradient(shares[f"loss/{name}"], variables, scale)
+            # An ablation leaves some weights unused.
+            gradients[name] = [
+                tf.zeros(variable.shape) if gradient is None else tf.convert_to_tensor(gradient)
+                for gradient, variable in zip(found, variables, strict=True)
+            ]
         if self.scales_loss:
             gradients = tf.nest.map_structure(lambda scaled: scaled / scale, gradients)
         return gradients, shares
