@@ -61,7 +61,7 @@ def parser_for(description: str | None, peers: bool = True) -> argparse.Argument
         description=description, formatter_class=argparse.ArgumentDefaultsHelpFormatter
     )
     add = parser.add_argument
-    add("--data", type=_existing, required=True, metavar="PATH", help="a corpus of papers")
+    add("--data", type=_existing, required=True, metavar="PATH", help="a corpus")
     if peers:
         holds = "a Python that has benchmarks/requirements.txt"
         add("--peer-python", type=_existing, default=sys.executable, metavar="PATH", help=holds)

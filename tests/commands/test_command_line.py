@@ -24,7 +24,7 @@ def paper(abstract):
 @pytest.fixture
 def command(titler, monkeypatch, capsys):
     """Run `titlesmith infer`, and give its exit code, output and messages."""
-    monkeypatch.setattr(infer, "_titler", lambda model: titler)
+    monkeypatch.setattr(infer, "_titler", lambda model, scorer: titler)
 
     def run(*arguments):
         return main(["infer", *map(str, arguments)]), *capsys.readouterr()

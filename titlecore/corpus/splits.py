@@ -51,7 +51,7 @@ class Corpus:
 
 def open_corpus(
     data: str | Path,
-    columns: Columns = Columns(),  # noqa: B008
+    columns: Columns = Columns(),
     seed: int = 0,
     split_folder: Path | None = None,
 ) -> Corpus:

@@ -42,25 +42,26 @@ def title_file(
     output: Path,
     titler: TitleSource,
     options: Options,
-    columns: Columns = Columns(),  # noqa: B008
+    columns: Columns = Columns(),
     progress: Callable[[int], None] | None = None,
     *,
     model: str | Path | None = None,
+    scorer: Path | None = None,
     as_json: bool = False,
     notify: Callable[[str], None] = lambda message: None,
     on_result: Callable[[Record, Suggestion], None] = lambda record, suggestion: None,
 ) -> BatchReport:
     """Title every record of `inputs` into `output`, whose suffix chooses the format.
 
-    `progress` is told how many records are finished so far. `model` is the name or folder that
-    `titler` was built from: given it, an interrupted batch can resume, and `notify` says so.
+    `progress` is told how many records are finished so far. `model` and `scorer` are what
+    `titler` was built from: given them, an interrupted batch can resume, and `notify` says so.
     """
     inputs, output = [Path(path) for path in inputs], Path(output)
     require_inputs(inputs)
     _protect_inputs(inputs, output)
     suffix = output_suffix(output, as_json)
     alone = is_one_document(inputs)
-    job = None if alone or model is None else _job(inputs, model, options, columns)
+    job = None if alone or model is None else _job(inputs, model, scorer, options, columns)
     target = Path(os.path.realpath(output))  # A link stays a link.
 
     with journal_beside(target, job) as journal:
@@ -104,12 +105,15 @@ def _protect_inputs(inputs: Sequence[Path], output: Path) -> None:
             raise InputError(f"{output}: refusing to overwrite an input; choose another output")
 
 
-def _job(inputs: Sequence[Path], model: str | Path, *settings: object) -> str | None:
+def _job(
+    inputs: Sequence[Path], model: str | Path, scorer: Path | None, *settings: object
+) -> str | None:
     """All that decides a batch's results, or None if an input cannot be read twice."""
     if not all(path.is_file() or path.is_dir() for path in inputs):
         return None
     # Shipped files count even beside a user's model, since the attraction scorers are among them.
     models = [folder for folder in (Path(model), _SHIPPED_MODELS) if folder.is_dir()]
+    models += [scorer] if scorer else []
     names = [str(name) for name in (*inputs, model)]
     try:
         return fingerprint_of([*inputs, *models], names, version(), *settings)

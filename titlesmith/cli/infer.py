@@ -27,6 +27,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("files", nargs="*", type=Path, metavar="FILE", help="a document, table or folder, or -")
     add("--model", default="dahg", help="dahg (the default), tizen, a model's name, or a folder")
+    add("--scorer", type=Path, metavar="FILE", help="rank by one made with `titlesmith scorer`")
     add("--kind", choices=KINDS, default="auto", help="what the text is (default: auto)")
 
     add = parser.add_argument_group("titles").add_argument
@@ -71,7 +72,7 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.show_text and output:
         raise ConfigError("--show-text prints to standard output, so it cannot go with -o")
     require_inputs(inputs)
-    titler = _titler(arguments.model)
+    titler = _titler(arguments.model, arguments.scorer)
     if arguments.show_text:
         return _show_text(inputs, columns, titler, options, as_json)
 
@@ -85,6 +86,7 @@ def run(arguments: argparse.Namespace) -> int:
                 columns,
                 reporter.progress,
                 model=arguments.model,
+                scorer=arguments.scorer,
                 as_json=as_json,
                 notify=reporter.say,
                 on_result=reporter.result,
@@ -116,10 +118,10 @@ def _options(arguments: argparse.Namespace) -> Options:
     return Options(**{field.name: getattr(arguments, field.name) for field in fields(Options)})
 
 
-def _titler(model: str) -> "Titler":
+def _titler(model: str, scorer: Path | None) -> "Titler":
     from titlesmith.titler import Titler  # --help has no need of it.
 
-    return Titler(model)
+    return Titler(model, scorer)
 
 
 def _print_titles(
