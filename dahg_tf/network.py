@@ -11,7 +11,7 @@ from titlecore.nn.decoding import Memory, State, WordChooser, input_ids
 from titlecore.nn.embedding import Embedding
 from titlecore.nn.linear import Linear
 from titlecore.nn.network import Batch, Measures, TitleNetwork
-from titlecore.nn.noise import Noise, dropout
+from titlecore.nn.noise import Noise
 from titlecore.nn.pointer import Prediction
 from titlecore.nn.recurrent import BiLSTM, swap_time
 from titlecore.text.vocabulary import Vocabulary
@@ -53,11 +53,9 @@ class Dahg(TitleNetwork):
         self.built = True
 
     def encode(self, batch: Batch, content: tf.Tensor, noise: Noise | None = None) -> Memory:
-        words = tf.transpose(batch["words"])  # [S, B]
-        embedded = self.embedding(words, swap_time(batch["features"]))
-        embedded = dropout(embedded, self.config.dropout, noise, batch_axis=1)
-        states, summary = self.document_encoder(embedded, words > 0)
-        polished = states if self.polish is None else self.polish(states, content, words > 0)
+        embedded, keep = self.embed_document(batch, noise)
+        states, summary = self.document_encoder(embedded, keep)
+        polished = states if self.polish is None else self.polish(states, content, keep)
         if self.content_start is not None:
             summary += self.content_start(content)
         return Memory(

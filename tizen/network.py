@@ -89,10 +89,7 @@ class Tizen(TitleNetwork):
         self.built = True
 
     def encode(self, batch: Batch, content: tf.Tensor, noise: Noise | None = None) -> Memory:
-        words = tf.transpose(batch["words"])  # [S, B]
-        embedded = self.embedding(words, swap_time(batch["features"]))
-        embedded = dropout(embedded, self.settings.dropout, noise, batch_axis=1)
-        states, summary = self.abstract_encoder(embedded, words > 0)
+        states, summary = self.abstract_encoder(*self.embed_document(batch, noise))
         states = swap_time(states)
         return Memory(states, states, summary, batch["words"], batch["copies"])
 

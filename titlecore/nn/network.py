@@ -10,8 +10,9 @@ from titlecore.errors import ModelError
 from titlecore.nn.decoding import Memory, State, WordChooser
 from titlecore.nn.embedding import SPREAD, Embedding
 from titlecore.nn.linear import Linear
-from titlecore.nn.noise import Noise
+from titlecore.nn.noise import Noise, dropout
 from titlecore.nn.pointer import Prediction, log_probability
+from titlecore.nn.recurrent import swap_time
 from titlecore.settings import Settings
 from titlecore.text.vocabulary import START
 
@@ -60,6 +61,12 @@ class TitleNetwork(keras.Model):
 
     def variable_groups(self) -> dict[str, list[keras.Variable]]:
         return {"generator": self.trainable_variables}
+
+    def embed_document(self, batch: Batch, noise: Noise | None) -> tuple[tf.Tensor, tf.Tensor]:
+        """Time-major: vectors [S, B, E], and which of them are words [S, B]."""
+        words = tf.transpose(batch["words"])
+        embedded = self.embedding(words, swap_time(batch["features"]))
+        return dropout(embedded, self.settings.dropout, noise, batch_axis=1), words > 0
 
     def log_probabilities(
         self, memory: Memory, targets: tf.Tensor, style: tf.Tensor, noise: Noise | None = None
