@@ -3,7 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -17,6 +17,11 @@ from titlecore.text.tokens import Token, title_keys, tokenize
 from titlecore.text.vocabulary import Vocabulary, opens_sentence
 
 _PARTS = re.compile(r"[-/]")
+
+
+@lru_cache(maxsize=1 << 14)
+def _folded(key: str) -> str:
+    return singular(key.replace("-", "").replace(".", ""))
 
 
 class Passage:
@@ -48,13 +53,11 @@ class Passage:
     def _mentioned(self) -> set[str]:
         keys = {token.key for token in self.tokens}
         keys |= {part for key in keys if not key.isalnum() for part in _PARTS.split(key)}
-        return {singular(key.replace("-", "").replace(".", "")) for key in keys}
+        return set(map(_folded, keys))
 
     def mentions(self, key: str) -> bool:
         """Allowing for case, plurals and hyphens."""
-        if has_han(key):
-            return key in self.text
-        return singular(key.replace("-", "").replace(".", "")) in self._mentioned
+        return _folded(key) in self._mentioned or (has_han(key) and key in self.text)
 
     @cached_property
     def _positions(self) -> dict[str, list[int]]:
