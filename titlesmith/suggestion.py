@@ -27,7 +27,7 @@ class Candidate:
     agreement: float
     """Expected overlap with the other candidates, from 0 to 1."""
     faithfulness: float
-    """The share of its content words that the document has."""
+    """The share of its content words, and of their pairs, that the document has."""
     attraction: float
     """The attraction scorer's estimate, from 0 to 1."""
     style: str

@@ -49,6 +49,10 @@ def test_a_sound_title_is_allowed(title):
         "Pruning a executable graph",
         "Pruning an graph",
         ": pruning the graphs",
+        "SiftNet: an executable graphs",
+        "A pruning graphs for LLMs",
+        "Pruning for graphs for LLMs",
+        "LLMs: pruning the graphs",
     ],
 )
 def test_a_faulty_title_is_not(title):
@@ -93,8 +97,19 @@ def test_agreement_favours_the_title_that_the_others_share():
 
 
 def test_faithfulness_allows_for_inflection():
-    scores = ranking.faithfulness(["Pruning of a graph", "Baking graphs"], "We prune graphs.")
+    scores = ranking.faithfulness(["Pruning of a graph", "Baking of graphs"], "We prune graphs.")
     assert scores.tolist() == [1.0, 0.5]
+
+
+def test_true_words_joined_anew_are_less_faithful():
+    text = "We measure edit distance on sheet music."
+    scores = ranking.faithfulness(["Edit distances for sheet music", "Sheet edit distance"], text)
+    assert scores.tolist() == [1.0, 4 / 5]
+
+
+def test_capitals_that_spell_out_an_acronym_are_dropped():
+    passage = Passage("Our PRUning MoDel (PRUM), or MoDel, wins.", Settings(), VOCABULARY)
+    assert [passage.spelling(w) for w in passage.ids_of("pruning model")] == ["pruning", "MoDel"]
 
 
 def test_a_list_differs_and_offers_each_rules_form_but_never_opens_with_a_hashtag():

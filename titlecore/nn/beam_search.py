@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 from math import log
 from typing import Any, NamedTuple
 
@@ -56,7 +57,7 @@ class Constraint:
         if len(prefix) >= self.longest:
             return False
         return word not in prefix or (
-            word != prefix[-1] and (prefix[-1], word) not in zip(prefix, prefix[1:], strict=False)  # noqa: RUF007
+            word != prefix[-1] and (prefix[-1], word) not in pairwise(prefix)
         )
 
     def wanted(self, prefix: Ids) -> Sequence[int]:

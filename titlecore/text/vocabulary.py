@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from typing import Any
 
 from titlecore.text.language import has_han
@@ -79,9 +80,7 @@ def build_vocabulary(
         read.update(present)
         read.update(title)
         mid_sentence.update(
-            token.text
-            for before, token in zip(tokens, tokens[1:], strict=False)  # noqa: RUF007
-            if before.key not in _BEFORE_A_CAPITAL
+            token.text for before, token in pairwise(tokens) if before.key not in _BEFORE_A_CAPITAL
         )
         for key in title:
             written[key] += 1 if key in present else 8

@@ -66,10 +66,24 @@ class Passage:
             positions[token.key].append(position)
         return positions
 
+    def _is_common(self, key: str) -> bool:
+        known = self.vocabulary.ids.get(key)
+        return known is not None and self.vocabulary.spellings[known] == key
+
+    def _spells_out_an_acronym(self, token: Token) -> bool:
+        """As "REasoning" does, once. A name such as ReAct is said again."""
+        text = token.text
+        is_mixed = text[1:] != token.key[1:] and not text.removesuffix("s").isupper()
+        return (
+            is_mixed and text.isalpha() and self._is_common(token.key) and self.text.count(text) < 2
+        )
+
     def _spelling_at(self, position: int) -> str:
         """A capital that only opens a sentence is not part of a word's spelling."""
         token = self.source.tokens[position]
         head = token.text.partition("-")[0]
+        if self._spells_out_an_acronym(token):
+            return token.key
         if not opens_sentence(self.source.tokens, position) or head[1:] != head[1:].lower():
             return token.text
         elsewhere = Counter(
@@ -79,8 +93,7 @@ class Passage:
         )
         if elsewhere:
             return elsewhere.most_common(1)[0][0]
-        known = self.vocabulary.ids.get(head.lower())
-        is_common = known is not None and self.vocabulary.spellings[known] == head.lower()
+        is_common = self._is_common(head.lower())
         return token.text[0].lower() + token.text[1:] if is_common else token.text
 
     def spelling(self, word: int, attention: np.ndarray | None = None, copied: float = 1.0) -> str:

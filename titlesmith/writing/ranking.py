@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from functools import cache
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -17,6 +19,7 @@ WEIGHTS = {"likelihood": 1.0, "agreement": 3.0, "faithfulness": 0.5, "attraction
 MOST_SHARED = 0.8
 
 _UNIT = re.compile(rf"[{HAN}]|[^\W_{HAN}]+")
+_CLAUSE_BREAK = re.compile(r"[:,;?!()：，；？！、]")
 _BELIEF_SHARPNESS = 2.0
 _HASHTAG_COST = 0.1
 
@@ -39,25 +42,36 @@ def _overlaps(sets: Sequence[set]) -> np.ndarray:
 def agreement(titles: Sequence[str], likelihoods: np.ndarray, voters: np.ndarray) -> np.ndarray:
     """Each title's expected overlap with the other `voters`, in words and in pairs of words."""
     words = [list(map(singular, units(title))) for title in titles]
-    pairs = [set(zip(each, each[1:], strict=False)) for each in words]  # noqa: RUF007
+    pairs = [set(pairwise(each)) for each in words]
     overlap = (2 * _overlaps(list(map(set, words))) + _overlaps(pairs)) / 3
     belief = np.exp(_BELIEF_SHARPNESS * likelihoods) * voters * (1 - np.eye(len(titles)))
     return (overlap * belief).sum(1) / np.maximum(belief.sum(1), 1e-30)
 
 
 def faithfulness(titles: Sequence[str], text: str) -> np.ndarray:
-    """The share of each title's content words that the text has, in any inflection."""
-    present = set(units(text))
+    """The share of each title's content words, and of their pairs, that the text has.
 
+    True words make a false term when they are joined anew, so neighbours count as a pair.
+    """
+    said = units(text)
+    present, joined = set(said), set(pairwise(map(singular, said)))
+
+    @cache
     def supported(word: str) -> bool:
         # Stems keep their first letters, so few words need stemming.
         return word in present or any(
             stem(other) == stem(word) for other in present if other[:3] == word[:3]
         )
 
-    contents = [[word for word in units(title) if word not in STOP_WORDS] for title in titles]
-    known = {word: supported(word) for word in set().union(*contents)}
-    return np.array([sum(map(known.__getitem__, words)) / max(len(words), 1) for words in contents])
+    def share(title: str) -> float:
+        checks = []
+        for clause in map(units, _CLAUSE_BREAK.split(title)):
+            checks += [supported(word) for word in clause if word not in STOP_WORDS]
+            pairs = (pair for pair in pairwise(clause) if STOP_WORDS.isdisjoint(pair))
+            checks += [tuple(map(singular, pair)) in joined for pair in pairs]
+        return sum(checks) / max(len(checks), 1)
+
+    return np.array([share(title) for title in titles])
 
 
 def weighted(title: str, scores: Mapping[str, float], weights: Mapping[str, float]) -> float:

@@ -3,17 +3,19 @@
 import re
 from collections.abc import Callable, Sequence
 from functools import lru_cache
+from itertools import takewhile
 from typing import NamedTuple
 
 from titlecore.nn.beam_search import Constraint, Ids
 from titlecore.text.casing import write_title
 from titlecore.text.form import form_of, lacks_verb
 from titlecore.text.language import has_han
-from titlecore.text.lexicon import ARTICLES, DANGLING, is_content, is_word, singular
+from titlecore.text.lexicon import ARTICLES, DANGLING, PREPOSITIONS, is_content, is_word, singular
 from titlecore.text.vocabulary import END
 from titlesmith.model_folder import Description
 from titlesmith.options import Options
 from titlesmith.writing.passage import Passage
+from tizen.names import is_common_acronym
 
 _CLOSERS = {"(": ")", "[": "]", "“": "”", "‘": "’", "《": "》", "【": "】", "「": "」"}
 _OPENERS = {closer: opener for opener, closer in _CLOSERS.items()}
@@ -22,6 +24,8 @@ _ONCE = frozenset(":?;—")
 _BREAKS = frozenset(":?!,;—.。")
 _TAKES_AN = re.compile(r"(?!eu|one\b|once)[aeio]|un(?!i)|u[lmpr][^aeiou]|hour|honest")
 _TAKES_A = re.compile(r"[bcdgjkpqtvwyz]|[flmnrs][a-z]*[aeiou][a-z]{2}|uni[fqtv]|use")
+_PLURAL = re.compile(r"[a-z]{2}(?<!ic|ia|en)(?<![siua])s$(?<!series)(?<!species)(?<!bayes)")
+_VERB_LIKE = re.compile(r"s$|^(?:that|which|are|can|few)$")
 _ROOM_FOR_A_WORD = "words"
 
 
@@ -64,7 +68,9 @@ class TitleRules(Constraint):
         if options.guard:
             unsupported = (key for key in vocabulary.names if not passage.mentions(key))
             self.banned += [vocabulary.ids[key] for key in unsupported]
-        self.banned = [word for word in (*self.banned, *avoided) if word not in self._required]
+        self.banned = [word for word in self.banned if word not in self._required]
+        self._avoided = set(avoided) - self._required
+        self._for_paper = description.kind == "paper" and description.language == "en"
 
     def allows(self, prefix: Ids, word: int) -> bool:
         if word >= self._usable or not super().allows(prefix, word):
@@ -73,6 +79,10 @@ class TitleRules(Constraint):
         if word == END:
             return self._may_end(keys) and not self._missing(prefix)
         key = self._key(word)
+        if word in self._avoided and not (keys and _traits(keys[-1]).topics):
+            return False
+        if self._for_paper and _mars_a_paper(keys, key) and word not in self._required:
+            return False
         if not (self._word_fits(keys, key) if _traits(key).is_word else self._mark_fits(keys, key)):
             return word in self.wanted(prefix) and self._within_budget((*prefix, word))
         return not self.is_tight or self._within_budget((*prefix, word))
@@ -107,6 +117,8 @@ class TitleRules(Constraint):
         return not (mark in _BREAKS and last in ARTICLES) and not (mark == ":" and last in DANGLING)
 
     def _may_end(self, keys: list[str]) -> bool:
+        if self._for_paper and _mars_a_paper(keys, ":") and len(keys) > 1:
+            return False
         last = keys[-1]
         words = [key for key in keys if _traits(key).is_word]
         if not words or _open_marks(keys) or _traits(words[-1]).dangles:
@@ -147,6 +159,20 @@ def fits_budget(title: str, options: Options, tokens: int = 0) -> bool:
     """Words are counted between spaces or, in Chinese, as the `tokens` that are words."""
     words = tokens if has_han(title) else len(title.split())
     return words <= (options.max_words or words) and len(title) <= (options.max_chars or len(title))
+
+
+def _mars_a_paper(keys: Sequence[str], key: str) -> bool:
+    """Faults that a paper's title, being a noun phrase, shows plainly."""
+    if not keys or not (key == ":" or key in PREPOSITIONS):
+        return False
+    if key == ":" and len(keys) == 1:
+        return is_common_acronym(keys[0])  # "LLMs: ..." names nothing
+    clause = list(takewhile(lambda earlier: earlier not in ":?", reversed(keys)))
+    if key == "for" and key in clause:
+        return True
+    # "A Theoretical Results": nothing but modifiers stand between "a" and a plural.
+    modifiers = takewhile(lambda w: w not in PREPOSITIONS and not _VERB_LIKE.search(w), clause[1:])
+    return bool(_PLURAL.search(keys[-1])) and not {"a", "an"}.isdisjoint(modifiers)
 
 
 def _hangs(keys: Sequence[str], mark: str) -> bool:

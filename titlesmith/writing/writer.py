@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 
 import numpy as np
 
@@ -207,13 +208,15 @@ def _own_draft(job: _Job, options: Options) -> list[Draft]:
 
 
 def _without_commonest_word(job: _Job) -> _Job:
-    counts = Counter(word for draft in job.drafts for word in draft.ids)
-    required = {word for phrase in job.passage.required for word in phrase}
-    words = [
+    """Only a word that opens a phrase: without its middle word, a term would be mangled."""
+    key = job.passage.key
+    counts = Counter(
         word
-        for word, _ in counts.most_common()
-        if is_content(job.passage.key(word)) and word not in required
-    ]
-    # The commonest few are the subject itself, which every title needs.
-    job.avoided += tuple(words[2:4] or words[-1:])
+        for draft in job.drafts
+        for before, word in pairwise((None, *draft.ids))
+        if is_content(key(word)) and (before is None or not is_content(key(before)))
+    )
+    words = [word for word, _ in counts.most_common() if word not in job.avoided]
+    # The commonest is the subject itself, which every title needs.
+    job.avoided += tuple(words[1:3] or words)
     return job

@@ -59,7 +59,7 @@ export const STRINGS = {
   score: ["Score", "得分"],
   scoreHelp: ["The weighted sum that ranks the list", "用于排序的加权总分"],
   faithfulness: ["Faithful", "忠实度"],
-  faithfulnessHelp: ["The share of its content words that the text has", "标题实词在原文中出现的比例"],
+  faithfulnessHelp: ["The share of its content words and word pairs that the text has", "标题实词及其搭配在原文中出现的比例"],
   attraction: ["Attractive", "吸引力"],
   attractionHelp: ["The attraction scorer's estimate", "吸引力评分模型的估计"],
   likelihood: ["Likely", "可能性"],
