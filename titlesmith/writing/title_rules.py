@@ -79,7 +79,7 @@ class TitleRules(Constraint):
         if word == END:
             return self._may_end(keys) and not self._missing(prefix)
         key = self._key(word)
-        if word in self._avoided and not (keys and _traits(keys[-1]).topics):
+        if word in self._avoided and opens_phrase(keys[-1] if keys else "", key):
             return False
         if self._for_paper and _mars_a_paper(keys, key) and word not in self._required:
             return False
@@ -159,6 +159,11 @@ def fits_budget(title: str, options: Options, tokens: int = 0) -> bool:
     """Words are counted between spaces or, in Chinese, as the `tokens` that are words."""
     words = tokens if has_han(title) else len(title.split())
     return words <= (options.max_words or words) and len(title) <= (options.max_chars or len(title))
+
+
+def opens_phrase(before: str, key: str) -> bool:
+    """Chinese has few function words to mark its phrases, so there any content word does."""
+    return is_content(key) and (has_han(key) or not is_content(before))
 
 
 def _mars_a_paper(keys: Sequence[str], key: str) -> bool:

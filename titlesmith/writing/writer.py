@@ -13,7 +13,6 @@ from titlecore.nn.beam_search import Ids, beam_search
 from titlecore.nn.decoding import Memory
 from titlecore.nn.inference import Inference, pad_rows, select
 from titlecore.nn.network import TitleNetwork
-from titlecore.text.lexicon import is_content
 from titlecore.text.vocabulary import END, Vocabulary
 from titlesmith.attraction import Scorer, scorer_for
 from titlesmith.model_folder import Description, Latents
@@ -29,7 +28,7 @@ from titlesmith.writing.drafts import (
 )
 from titlesmith.writing.guidance import Guidance, Guide
 from titlesmith.writing.passage import Passage
-from titlesmith.writing.title_rules import TitleRules
+from titlesmith.writing.title_rules import TitleRules, opens_phrase
 
 _BATCH = 32
 _LONE_BEAM = 3
@@ -95,12 +94,12 @@ class Writer:
         self._draft_and_rank(jobs, memory, guidance, options)
         for job in jobs:
             job.chosen = self._choose(job.ranked, options)
-        # Where the drafts were too alike, search again without the word that they lean on most.
+        # Where the drafts were too alike, search again without a phrase that they lean on.
         for _ in range(_MOST_ROUNDS if options.rerank else 0):
             rows = [row for row, job in enumerate(jobs) if 0 < len(job.chosen) < options.n]
             if not rows:
                 break
-            again = [_without_commonest_word(jobs[row]) for row in rows]
+            again = [_steer_away(jobs[row]) for row in rows]
             prototypes = [guidance.prototypes[row] for row in rows]
             part = replace(guidance, styles=guidance.styles[rows], prototypes=prototypes)
             self._draft_and_rank(again, select(memory, rows), part, options)
@@ -186,7 +185,9 @@ class Writer:
         if not job.chosen:
             error = "no title meets the length and the required words that were asked for"
         elif len(job.chosen) < options.n:
-            warnings += (f"only {len(job.chosen)} titles really differ",)
+            warnings += (
+                f"only {len(job.chosen)} of the {options.n} titles asked for really differ",
+            )
         if job.own and job.chosen:
             # One of ours that is the same title ties with it, whatever its spelling scores.
             same = ranking.units(job.own.title)
@@ -207,16 +208,19 @@ def _own_draft(job: _Job, options: Options) -> list[Draft]:
     return [Draft(title.strip(), job.passage.ids_of(title)[:64], "yours")]
 
 
-def _without_commonest_word(job: _Job) -> _Job:
-    """Only a word that opens a phrase: without its middle word, a term would be mangled."""
-    key = job.passage.key
-    counts = Counter(
-        word
+def _steer_away(job: _Job) -> _Job:
+    """Avoid a phrase of each chosen title that most of the drafts were too like."""
+    blocked = Counter(
+        chosen.title
+        for chosen in job.chosen
         for draft in job.drafts
-        for before, word in pairwise((None, *draft.ids))
-        if is_content(key(word)) and (before is None or not is_content(key(before)))
+        if not ranking.differ(chosen.title, draft.title)
     )
-    words = [word for word, _ in counts.most_common() if word not in job.avoided]
-    # The commonest is the subject itself, which every title needs.
-    job.avoided += tuple(words[1:3] or words)
+    for title, _ in blocked.most_common(2):
+        # Only a phrase's first word: without a middle one, a term would be mangled.
+        ids = job.passage.ids_of(title)
+        pairs = pairwise(["", *map(job.passage.key, ids)])
+        openers = [word for word, pair in zip(ids, pairs, strict=True) if opens_phrase(*pair)]
+        # The last phrase goes first, since a title opens with its subject.
+        job.avoided += tuple(word for word in openers if word not in job.avoided)[-1:]
     return job
