@@ -162,8 +162,11 @@ def fits_budget(title: str, options: Options, tokens: int = 0) -> bool:
 
 
 def opens_phrase(before: str, key: str) -> bool:
-    """Chinese has few function words to mark its phrases, so there any content word does."""
-    return is_content(key) and (has_han(key) or not is_content(before))
+    """Chinese has few function words to mark its phrases, so there any longer word does.
+
+    A lone character is often a verb, and avoiding "falls" would leave "rises".
+    """
+    return is_content(key) and (len(key) > 1 if has_han(key) else not is_content(before))
 
 
 def _mars_a_paper(keys: Sequence[str], key: str) -> bool:

@@ -33,7 +33,7 @@ from titlesmith.writing.title_rules import TitleRules, opens_phrase
 _BATCH = 32
 _LONE_BEAM = 3
 """With a single style there is one beam, so many times as wide."""
-_MOST_ROUNDS = 8
+_MOST_ROUNDS = 5
 
 
 @dataclass
