@@ -31,7 +31,7 @@ def main() -> None:
         evaluation = titlesmith.evaluate(data, models=[tuned, arguments.start])
     (group,) = evaluation.groups
     for name, result in zip(("after", "before"), group.results, strict=True):
-        print(f"ROUGE-L {name}: {result.rouge_l:.1f} on {group.records} test records")
+        print(f"ROUGE-L {name}: {result.rougeL:.1f} on {group.records} test records")
     for difference in group.differences:
         print(f"{difference.metric} lead: {difference.lead:.1f}, p = {difference.p_value:.4f}")
     for warning in evaluation.warnings:

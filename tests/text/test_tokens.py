@@ -111,6 +111,11 @@ def test_a_form_is_known_by_its_syntax(title, form):
         ("What Makes Networks Forget?", True),
         ("Is Sleep Enough?", True),
         ("Is Sleep?", False),
+        ("Is Sleep the Cure for Forgetting?", True),
+        ("Are Small Networks Robust to Noise?", True),
+        ("Is Sleep in Small Networks?", False),
+        ("Are Small Robust Networks?", False),
+        ("Does Sleep Be Useful?", False),
     ],
 )
 def test_a_whole_question_has_its_verb(title, whole):

@@ -65,9 +65,9 @@ def test_a_mixed_batch_keeps_its_order(titler):
 
 
 def test_a_manuscript_gets_one_title_in_every_format(titler):
-    files = [f for f in ROOT.glob("tests/reading/fixtures/*") if f.suffix in (".pdf", ".docx")]
+    files = ROOT.glob("tests/reading/fixtures/paper.*")
     documents = [document for file in files for document in titlesmith.read_documents(file)]
-    assert len(documents) >= 2
+    assert len(documents) == 5
     assert len({title for (title,) in titles(titler, documents)}) == 1
 
 

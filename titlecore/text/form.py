@@ -25,6 +25,10 @@ _CLAUSE_ENDS = frozenset(":?!.—;")
 _LINKING = frozenset(["am", "is", "are", "was", "were", "isn't", "aren't", "has", "have", "had"])
 _ASKING_ADVERBS = frozenset(["how", "why", "when", "where"])
 _BEFORE_A_NOUN = ARTICLES | PREPOSITIONS | {"and", "or"}
+_PREDICATE = re.compile(
+    r"\w{3,}(?:ed|able|ible|ful|ive|ous|cient|stent)|good|bad|better|best|worse|robust|ready|safe"
+    r"|fair|necessary|real|dead|right|wrong|true|optimal|universal|aware|over|next|back|hard|legal"
+)
 _A_NOT_A = re.compile(r"(.)[不没]\1")
 
 
@@ -73,13 +77,21 @@ def lacks_verb(keys: Sequence[str]) -> bool:
         return clause[0] in _ASKING_ADVERBS or not VERBS.intersection(map(singular, clause[1:]))
     # An opening auxiliary needs a subject first. After "what", the subject may be that word.
     rest = clause[place + (1 if place else 2) :]
-    if clause[place] in _LINKING:
+    auxiliary, before = clause[place], clause[-len(rest) - 1 : -1]
+    if auxiliary in _LINKING and place:
         return not rest
-    before = clause[-len(rest) - 1 : -1]
     return not any(
-        word in VERBS and last not in _BEFORE_A_NOUN
-        for last, word in zip(before, rest, strict=False)
+        last not in _BEFORE_A_NOUN and _completes(auxiliary, word, after)
+        for last, word, after in zip(before, rest, [*rest[1:], ""], strict=False)
     )
+
+
+def _completes(auxiliary: str, word: str, after: str) -> bool:
+    if auxiliary not in _LINKING:
+        return word in VERBS and not (word == "be" and auxiliary.startswith("do"))
+    # Before a noun, an adjective or a participle is still part of the subject.
+    is_predicate = _PREDICATE.fullmatch(word) and (not after or after in PREPOSITIONS)
+    return bool(is_predicate) or word in (*ARTICLES, "enough", "all", "really", "worth")
 
 
 def is_whole_question(title: str) -> bool:

@@ -32,6 +32,8 @@ class Draft:
     words: tuple[Word, ...] = ()
     likelihood: float | None = None
     """Known already if the style that scores is the one that wrote it."""
+    pull: float = 0.0
+    """How much likelier it is in the style that was asked for than in the neutral one."""
 
 
 def _attended(passage: Passage, attention: np.ndarray) -> tuple[tuple[int, int, float], ...]:
@@ -64,6 +66,15 @@ def draft_of(
     return Draft(title, hypothesis.ids, style, prototype, words, likelihood)
 
 
+def _without_name(draft: Draft) -> Draft:
+    name, colon, rest = draft.title.partition(": ")
+    if not colon or " " in name:
+        return draft
+    cut = len(name + colon)
+    kept = (replace(w, start=w.start - cut, end=w.end - cut) for w in draft.words if w.start >= cut)
+    return replace(draft, title=rest, words=tuple(kept))
+
+
 def _with_prefix(draft: Draft, rule: str, title: str, passage: Passage) -> Draft:
     shift = len(title) - len(draft.title)
     words = tuple(replace(w, start=w.start + shift, end=w.end + shift) for w in draft.words)
@@ -93,10 +104,14 @@ def prefixed_drafts(
     literal = follows_rules_literally(description)
     if description.language != "en" or not (description.kind == "paper" or options.keywords):
         return
-    one_part = [draft for draft in drafts if literal or ":" not in draft.title]
-    for draft in one_part[:: max(1, len(one_part) // _TITLES_TO_PREFIX)][:_TITLES_TO_PREFIX]:
-        made = catchy_titles(draft.title, passage.whole, options.keywords or keywords, literal)
+    hashtags = is_tizen or bool(options.keywords)
+    names_left = _TITLES_TO_PREFIX if description.kind == "paper" else 0
+    for draft in drafts:
+        base = draft if literal else _without_name(draft)
+        made = catchy_titles(base.title, passage.whole, options.keywords or keywords, literal)
         for rule, title in made:
-            suits = description.kind == "paper" if rule == "name" else is_tizen or options.keywords
+            # A name must be scored, which takes time. A hashtag keeps its title's score.
+            suits = names_left and base is draft if rule == "name" else hashtags
             if suits and fits_budget(title, options):
-                yield _with_prefix(draft, rule, title, passage)
+                names_left -= rule == "name"
+                yield _with_prefix(base, rule, title, passage)

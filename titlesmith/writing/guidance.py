@@ -32,6 +32,8 @@ class Guidance:
     """[G]"""
     prototypes: Sequence[Sequence[str | None]]
     """[B, G] ids."""
+    neutral: np.ndarray | None = None
+    """[Z] where a style was asked for: what to tell it apart from."""
 
 
 def title_latents(network: Dahg, vocabulary: Vocabulary, titles: Sequence[str]) -> list[np.ndarray]:
@@ -90,4 +92,5 @@ class Guide:
             styles=np.stack([np.broadcast_to(s, shape) for _, s, _ in beams], 1).astype(np.float32),
             names=[name for name, _, _ in beams],
             prototypes=[[self.index.id_of(at[row]) for _, _, at in beams] for row in range(count)],
+            neutral=None if asked is None or neutral is None else neutral.numpy(),
         )

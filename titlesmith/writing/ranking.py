@@ -2,14 +2,15 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
-from titlecore.text.language import HAN
+from titlecore.text.language import HAN, has_han
 from titlecore.text.lexicon import STOP_WORDS, singular, stem
+from titlecore.text.tokens import words
 from titlesmith.attraction import Scorer
 from titlesmith.suggestion import Candidate
 from titlesmith.writing.drafts import RULES, Draft
@@ -41,9 +42,9 @@ def _overlaps(sets: Sequence[set]) -> np.ndarray:
 
 def agreement(titles: Sequence[str], likelihoods: np.ndarray, voters: np.ndarray) -> np.ndarray:
     """Each title's expected overlap with the other `voters`, in words and in pairs of words."""
-    words = [list(map(singular, units(title))) for title in titles]
-    pairs = [set(pairwise(each)) for each in words]
-    overlap = (2 * _overlaps(list(map(set, words))) + _overlaps(pairs)) / 3
+    said = [list(map(singular, units(title))) for title in titles]
+    pairs = [set(pairwise(each)) for each in said]
+    overlap = (2 * _overlaps(list(map(set, said))) + _overlaps(pairs)) / 3
     belief = np.exp(_BELIEF_SHARPNESS * likelihoods) * voters * (1 - np.eye(len(titles)))
     return (overlap * belief).sum(1) / np.maximum(belief.sum(1), 1e-30)
 
@@ -100,37 +101,44 @@ def candidates_of(
             name: round(float(column[row]), 4) for name, column in columns.items()
         }
         score = scores["likelihood"] if weights is None else weighted(draft.title, scores, weights)
-        scores["score"] = round(score - _HASHTAG_COST * (draft.style == "hashtag"), 4)
+        scores["score"] = round(
+            score + draft.pull - _HASHTAG_COST * (draft.style == "hashtag"), 4
+        )
         scores |= {"style": draft.style, "prototype": draft.prototype, "words": draft.words}
         candidates.append(Candidate(draft.title, **scores))
     return candidates
 
 
+@lru_cache(maxsize=1024)
+def _word_sets(title: str) -> list[set[str]]:
+    """English compounds count both whole and in parts."""
+    return [set(words(title))] + ([] if has_han(title) else [set(units(title))])
+
+
 def differ(first: str, second: str) -> bool:
-    """Counted against the shorter title, with compounds both whole and in parts."""
-    for split in (units, lambda title: re.findall(r"[^\s:,?]+", title.lower())):
-        ours, theirs = set(split(first)), set(split(second))
-        if len(ours & theirs) > MOST_SHARED * min(len(ours), len(theirs)):
-            return False
-    return True
+    """Counted against the shorter title."""
+    return all(
+        len(ours & theirs) <= MOST_SHARED * min(len(ours), len(theirs))
+        for ours, theirs in zip(_word_sets(first), _word_sets(second), strict=False)
+    )
 
 
-def extend_list(chosen: list[Candidate], ranked: Sequence[Candidate], count: int) -> None:
-    """Add the best of `ranked` that differ from all those chosen, up to `count` in all."""
-    for candidate in ranked:
-        if len(chosen) < count and all(differ(candidate.title, other.title) for other in chosen):
-            chosen.append(candidate)
-
-
-def choose_list(ranked: Sequence[Candidate], count: int) -> list[Candidate]:
-    """The best title first, never a hashtag. A longer list keeps a place for each rule's form."""
+def choose_list(
+    ranked: Sequence[Candidate], count: int, so_far: Sequence[Candidate] = ()
+) -> list[Candidate]:
+    """Fill a list, best title first, never a hashtag. A long one has a place for each rule."""
     ordinary = [candidate for candidate in ranked if candidate.style != "hashtag"]
-    chosen = ordinary[:1]
-    names = {candidate.title.partition(":")[0] for candidate in ranked if candidate.style == "name"}
-    named = [candidate for candidate in ordinary if candidate.title.partition(": ")[0] in names]
-    tagged = [candidate for candidate in ranked if candidate.style == "hashtag"]
-    for form in (named, tagged):
-        if count > 2 and not any(candidate in form for candidate in chosen):
-            extend_list(chosen, form, len(chosen) + 1)
-    extend_list(chosen, ordinary, count)
-    return chosen[:1] + sorted(chosen[1:], key=lambda candidate: -candidate.score)
+    chosen = list(so_far or ordinary[:1])
+    settled = len(chosen)
+
+    def add(candidates: Sequence[Candidate], most: int) -> None:
+        for candidate in candidates:
+            if len(chosen) < most and all(differ(candidate.title, c.title) for c in chosen):
+                chosen.append(candidate)
+
+    names = {f"{c.title.partition(':')[0]}:" for c in ranked if c.style == "name"}
+    for prefix in (*sorted(names), "#") if count > 2 and chosen else ():
+        if not any(candidate.title.startswith(prefix) for candidate in chosen):
+            add([c for c in ranked if c.title.startswith(prefix)], min(len(chosen) + 1, count))
+    add(ordinary, count)
+    return chosen[:settled] + sorted(chosen[settled:], key=lambda candidate: -candidate.score)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from titlecore.nn.beam_search import Constraint, Ids
 from titlecore.text.casing import write_title
-from titlecore.text.form import form_of, lacks_verb
+from titlecore.text.form import form_of, form_of_keys, lacks_verb
 from titlecore.text.language import has_han
 from titlecore.text.lexicon import ARTICLES, DANGLING, PREPOSITIONS, is_content, is_word, singular
 from titlecore.text.vocabulary import END
@@ -138,8 +138,13 @@ class TitleRules(Constraint):
         return [rest[0] for rest in self._missing(prefix)]
 
     def progress(self, prefix: Ids) -> int:
-        waits = self.asks and lacks_verb([self._key(word) for word in prefix])
-        return -sum(map(len, self._missing(prefix))) - waits
+        level = -3 * sum(map(len, self._missing(prefix)))
+        if not self.asks:
+            return level
+        keys = [self._key(word) for word in prefix]
+        if lacks_verb(keys):
+            return level + 1
+        return level + 2 * (form_of_keys([*keys, "?"]) == "question")
 
     def _within_budget(self, ids: Ids) -> bool:
         """With room for what must still come."""

@@ -104,8 +104,7 @@ class Writer:
             part = replace(guidance, styles=guidance.styles[rows], prototypes=prototypes)
             self._draft_and_rank(again, select(memory, rows), part, options)
             for job in again:
-                ordinary = [candidate for candidate in job.ranked if candidate.style != "hashtag"]
-                ranking.extend_list(job.chosen, ordinary, options.n)
+                job.chosen = ranking.choose_list(job.ranked, options.n, job.chosen)
 
     def _choose(self, ranked: list[Candidate], options: Options) -> list[Candidate]:
         if follows_rules_literally(self.description):
@@ -151,18 +150,34 @@ class Writer:
             for draft in drafts:
                 unique.setdefault(draft.title.lower(), draft)
             job.drafts = list(unique.values())
-        self._rank(jobs, memory, guidance.styles[:, :1], options)
+        self._rank(jobs, memory, guidance, options)
 
-    def _rank(self, jobs: list[_Job], memory: Memory, style: np.ndarray, options: Options) -> None:
+    def _rank(self, jobs: list[_Job], memory: Memory, guidance: Guidance, options: Options) -> None:
+        style = guidance.styles[:, :1]
         drafts = self._scored(
             [job.drafts + _own_draft(job, options) for job in jobs], memory, style
         )
+        if guidance.neutral is not None and options.rerank:
+            drafts = self._pulled(drafts, memory, np.broadcast_to(guidance.neutral, style.shape))
         weights = self.description.ranking if options.rerank else None
         for job, scored in zip(jobs, drafts, strict=True):
             candidates = ranking.candidates_of(scored, job.passage.text, self.scorer, weights)
             ours, own = candidates[: len(job.drafts)], candidates[len(job.drafts) :]
             job.ranked = sorted(ours, key=lambda candidate: -candidate.score)
             job.own = job.own or next(iter(own), None)
+
+    def _pulled(
+        self, drafts: list[list[Draft]], memory: Memory, neutral: np.ndarray
+    ) -> list[list[Draft]]:
+        """A title that any style would write is likely under this one too, and shows none of it."""
+        unscored = [[replace(draft, likelihood=None) for draft in each] for each in drafts]
+        return [
+            [
+                replace(draft, pull=(draft.likelihood or 0) - (plain.likelihood or 0))
+                for draft, plain in zip(each, plainly, strict=True)
+            ]
+            for each, plainly in zip(drafts, self._scored(unscored, memory, neutral), strict=True)
+        ]
 
     def _scored(
         self, drafts: list[list[Draft]], memory: Memory, style: np.ndarray
