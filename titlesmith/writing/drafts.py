@@ -1,6 +1,6 @@
 """Titles before they are ranked: the search's own, and those that TiZen's rules make of them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -98,14 +98,15 @@ def prefixed_drafts(
     description: Description,
     options: Options,
     keywords: Sequence[str],
-) -> Iterator[Draft]:
+) -> list[Draft]:
     """`Name: ...` for a paper. A hashtag too from TiZen, or where keywords were asked for."""
     is_tizen = description.family == "tizen"
     literal = follows_rules_literally(description)
     if description.language != "en" or not (description.kind == "paper" or options.keywords):
-        return
+        return []
     hashtags = is_tizen or bool(options.keywords)
     names_left = _TITLES_TO_PREFIX if description.kind == "paper" else 0
+    prefixed = []
     for draft in drafts:
         base = draft if literal else _without_name(draft)
         made = catchy_titles(base.title, passage.whole, options.keywords or keywords, literal)
@@ -114,4 +115,5 @@ def prefixed_drafts(
             suits = names_left and base is draft if rule == "name" else hashtags
             if suits and fits_budget(title, options):
                 names_left -= rule == "name"
-                yield _with_prefix(base, rule, title, passage)
+                prefixed.append(_with_prefix(base, rule, title, passage))
+    return prefixed
