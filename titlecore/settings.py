@@ -25,6 +25,8 @@ class Settings:
     output_words: int = 4096
     most_records: int = 0
     """Train on the first records only; 0 is all of them."""
+    new_vocabulary: bool = False
+    """With --from: count this corpus's words, and carry the network over to them."""
 
     # Network
     embedding: int = 128

@@ -20,6 +20,7 @@ from titlesmith.training.latents import encode_titles, latents_of
 from titlesmith.training.preparation import Prepared
 from titlesmith.training.review import review, review_documents
 from titlesmith.training.stages import Stage, write_stages
+from titlesmith.training.transfer import transferred
 from titlesmith.writing.writer import Writer
 
 _PROJECTED_TITLES = 2000
@@ -41,10 +42,11 @@ class Keeper:
     _rouge: dict[int, dict[str, float]] = field(default_factory=dict)
 
     def start(self, network: TitleNetwork) -> None:
+        settings = network.settings
+        if settings.word_vectors and (self.origin is None or settings.new_vocabulary):
+            self._start_from_counts(network)
         if self.origin is not None:
             self._inherit(network, self.origin)
-        elif network.settings.word_vectors:
-            self._start_from_counts(network)
         # The record comes first, because it marks the other files as a run's own.
         self._write_record()
         inherited = [self.origin.trained_on] if self.origin else []
@@ -55,6 +57,9 @@ class Keeper:
 
     def _inherit(self, network: TitleNetwork, origin: ModelFolder) -> None:
         weights = origin.read_weights().network
+        if network.settings.new_vocabulary:
+            fresh = network.export_weights()
+            weights = transferred(weights, origin.vocabulary, fresh, self.prepared.vocabulary)
         try:
             network.import_weights(weights)
         except ModelError as error:

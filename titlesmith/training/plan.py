@@ -25,6 +25,7 @@ _DEMONSTRATION_STEPS = 100
 _FINE_TUNING = {"batch_size": 16, "compile": False, "validations": 6, "warm_up": 0.1}
 _FINE_TUNING_RATE = 0.15
 _FINE_TUNING_EXAMPLES = 3000
+_NOT_INHERITED = {"most_records": 0, "new_vocabulary": False}
 _USUAL_EPOCHS, _MOST_EPOCHS = 3, 10
 
 
@@ -104,7 +105,7 @@ class Plan:
         """How text is read does not depend on `records`, which is known only after reading."""
         base = usual = CONFIGS[self.family]()
         if self.start is not None:
-            base = self.start.description.settings.changed({"most_records": 0})
+            base = self.start.description.settings.changed(_NOT_INHERITED)
         chosen: dict[str, Any] = dict(_DEMONSTRATION if self.is_demonstration else {})
         chosen |= preset_of(self.family, preset or "default")
         if self._fine_tunes(records):

@@ -100,7 +100,8 @@ class _Run:
             return None
         if self.preset != plan.preset:
             self.report(f"Using the preset {self.preset}, which suits this corpus.")
-        source = ModelFolder(plan.out) if self.earlier else plan.start
+        start = None if self.text_settings.new_vocabulary else plan.start
+        source = ModelFolder(plan.out) if self.earlier else start
         vocabulary = source.vocabulary if source else vocabulary_of(self.corpus, self.text_settings)
         return {
             "vocabulary": vocabulary.to_json(),
