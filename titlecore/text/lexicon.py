@@ -27,7 +27,7 @@ VERBS = _listed(
     cause choose come compete consider constrain continue contribute converge cost count create
     decide defeat define deliver depend describe destroy detect determine differ discover
     distinguish do drive eat emerge enable encode end enhance estimate evaluate evolve exist expect
-    explain exploit express fail fall feel fight find fit fix follow fool forget generalise
+    explain exploit express fade fail fall feel fight find fit fix follow fool forget generalise
     generalize generate get give go grow guide handle happen harm have hear help hide hold hurt
     identify imply improve increase induce infer influence inform interpret keep kill know last lead
     learn leave lie listen live look lose make matter mean measure meet mitigate move need offer

@@ -101,9 +101,7 @@ def candidates_of(
             name: round(float(column[row]), 4) for name, column in columns.items()
         }
         score = scores["likelihood"] if weights is None else weighted(draft.title, scores, weights)
-        scores["score"] = round(
-            score + draft.pull - _HASHTAG_COST * (draft.style == "hashtag"), 4
-        )
+        scores["score"] = round(score + draft.pull - _HASHTAG_COST * (draft.style == "hashtag"), 4)
         scores |= {"style": draft.style, "prototype": draft.prototype, "words": draft.words}
         candidates.append(Candidate(draft.title, **scores))
     return candidates

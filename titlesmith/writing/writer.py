@@ -45,6 +45,7 @@ class _Job:
     chosen: list[Candidate] = field(default_factory=list)
     own: Candidate | None = None
     avoided: Ids = ()
+    fruitless_rounds: int = 0
 
 
 class Writer:
@@ -104,7 +105,9 @@ class Writer:
             part = replace(guidance, styles=guidance.styles[rows], prototypes=prototypes)
             self._draft_and_rank(again, select(memory, rows), part, options)
             for job in again:
+                before = len(job.chosen)
                 job.chosen = ranking.choose_list(job.ranked, options.n, job.chosen)
+                job.fruitless_rounds += len(job.chosen) == before
 
     def _choose(self, ranked: list[Candidate], options: Options) -> list[Candidate]:
         if follows_rules_literally(self.description):
@@ -224,7 +227,7 @@ def _own_draft(job: _Job, options: Options) -> list[Draft]:
 
 
 def _steer_away(job: _Job) -> _Job:
-    """Avoid a phrase of each chosen title that most of the drafts were too like."""
+    """Avoid a phrase of each chosen title that most of the drafts were too like, and more if need be."""
     blocked = Counter(
         chosen.title
         for chosen in job.chosen
@@ -237,5 +240,6 @@ def _steer_away(job: _Job) -> _Job:
         pairs = pairwise(["", *map(job.passage.key, ids)])
         openers = [word for word, pair in zip(ids, pairs, strict=True) if opens_phrase(*pair)]
         # The last phrase goes first, since a title opens with its subject.
-        job.avoided += tuple(word for word in openers if word not in job.avoided)[-1:]
+        left = tuple(word for word in openers if word not in job.avoided)
+        job.avoided += left[-1 - job.fruitless_rounds :]
     return job
