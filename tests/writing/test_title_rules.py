@@ -20,9 +20,9 @@ DESCRIPTION = Description("dahg", Settings(), "en", "paper", True)
 TEXT = "Pruning helps. SiftNet prunes mRNA graphs for LLMs, and US users thank us."
 
 
-def can_write(title, **asked):
+def can_write(title, text=TEXT, **asked):
     options = Options(**asked)
-    passage = Passage(TEXT, DESCRIPTION.settings, VOCABULARY, options.must_include)
+    passage = Passage(text, DESCRIPTION.settings, VOCABULARY, options.must_include)
     rules, ids = TitleRules(passage, DESCRIPTION, options), (*passage.ids_of(title), END)
     return all(w not in rules.banned and rules.allows(ids[:n], w) for n, w in enumerate(ids))
 
@@ -57,6 +57,12 @@ def test_a_sound_title_is_allowed(title):
 )
 def test_a_faulty_title_is_not(title):
     assert not can_write(title)
+
+
+def test_two_forms_of_a_word_do_not_stand_side_by_side():
+    text = "Personalized graphs need personalization."
+    assert can_write("Personalization of personalized graphs", text)
+    assert not can_write("Personalized personalization of graphs", text)
 
 
 def test_the_guard_can_be_switched_off():

@@ -27,6 +27,7 @@ _TAKES_A = re.compile(r"[bcdgjkpqtvwyz]|[flmnrs][a-z]*[aeiou][a-z]{2}|uni[fqtv]|
 _PLURAL = re.compile(r"[a-z]{2}(?<!ic|ia|en)(?<![siua])s$(?<!series)(?<!species)(?<!bayes)")
 _VERB_LIKE = re.compile(r"s$|^(?:that|which|are|can|few)$")
 _ROOM_FOR_A_WORD = "words"
+_SHARED_ROOT = 7
 
 
 class _Traits(NamedTuple):
@@ -97,6 +98,8 @@ class TitleRules(Constraint):
             return False
         if last in ARTICLES and key in DANGLING and key != "very":
             return False
+        if len(key) >= _SHARED_ROOT and key[:_SHARED_ROOT] == last[:_SHARED_ROOT]:
+            return False  # "Personalized Personalization"
         if key == "'s" and (not _traits(last).is_word or _traits(last).dangles):
             return False
         return not topics or all(topics.isdisjoint(_traits(other).topics) for other in keys)

@@ -227,7 +227,7 @@ def _own_draft(job: _Job, options: Options) -> list[Draft]:
 
 
 def _steer_away(job: _Job) -> _Job:
-    """Avoid a phrase of each chosen title that most of the drafts were too like, and more if need be."""
+    """Avoid a phrase of each chosen title that most drafts were too like; more if that failed."""
     blocked = Counter(
         chosen.title
         for chosen in job.chosen
