@@ -56,12 +56,14 @@ def _existing(text: str) -> str:
     return str(Path(text).absolute())
 
 
-def parser_for(description: str | None, peers: bool = True) -> argparse.ArgumentParser:
+def parser_for(
+    description: str | None, peers: bool = True, data: str = "a corpus"
+) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         description=description, formatter_class=argparse.ArgumentDefaultsHelpFormatter
     )
     add = parser.add_argument
-    add("--data", type=_existing, required=True, metavar="PATH", help="a corpus")
+    add("--data", type=_existing, required=True, metavar="PATH", help=data)
     if peers:
         holds = "a Python that has benchmarks/requirements.txt"
         add("--peer-python", type=_existing, default=sys.executable, metavar="PATH", help=holds)

@@ -5,7 +5,8 @@ import tempfile
 from itertools import islice
 from pathlib import Path
 
-from harness import parser_for
+from harness import parser_for, say
+from tables import print_table
 
 
 def main() -> None:
@@ -30,12 +31,14 @@ def main() -> None:
         tuned = titlesmith.train(data=data, out=Path(scratch, "tuned"), start_from=arguments.start)
         evaluation = titlesmith.evaluate(data, models=[tuned, arguments.start])
     (group,) = evaluation.groups
-    for name, result in zip(("after", "before"), group.results, strict=True):
-        print(f"ROUGE-L {name}: {result.rougeL:.1f} on {group.records} test records")
-    for difference in group.differences:
-        print(f"{difference.metric} lead: {difference.lead:.1f}, p = {difference.p_value:.4f}")
+    rows = [
+        [name, *map(format, (result.rouge1, result.rouge2, result.rougeL))]
+        for name, result in zip(("After", "Before"), group.results, strict=True)
+    ]
+    rows.append(["Paired gain", *(f"{pair.lead:+.1f}" for pair in group.differences[:3])])
+    print_table([f"{group.records} test records", "ROUGE-1", "ROUGE-2", "ROUGE-L"], rows)
     for warning in evaluation.warnings:
-        print(f"warning: {warning}")
+        say(f"warning: {warning}")
 
 
 if __name__ == "__main__":

@@ -17,6 +17,7 @@ from pathlib import Path
 import httpx
 import psutil
 from local_server import ROOT, local_server
+from tables import print_table
 
 MEMORY_SAMPLES = 12
 _ANY_NAME = re.compile(r"sift\d+x\d+net")
@@ -63,16 +64,20 @@ def run_client(http: httpx.Client, client: int, texts: list[str], end: float) ->
 def report(outcomes: list[Outcome], memory: list[tuple[float, float]]) -> bool:
     statuses = Counter(outcome.status for outcome in outcomes)
     foreign = sum(outcome.foreign for outcome in outcomes)
-    print("statuses:", ", ".join(f"{status}: {total}" for status, total in statuses.most_common()))
-    print(f"answers with another request's text or name: {foreign}")
-    print(f"answers with their own name in a title: {sum(outcome.named for outcome in outcomes)}")
+    rows = [
+        ["Statuses", ", ".join(f"{status}: {total}" for status, total in statuses.most_common())],
+        ["Answers with another request's text or name", str(foreign)],
+        ["Answers with their own name in a title", str(sum(each.named for each in outcomes))],
+    ]
     waits = [outcome.seconds for outcome in outcomes if outcome.status == "200"]
     if len(waits) > 1:
         cuts = statistics.quantiles(waits, n=20, method="inclusive")
-        print(f"answers a second: {len(waits) / memory[-1][0]:.1f}")
-        print(f"wait: median {cuts[9]:.2f} s, 95th percentile {cuts[18]:.2f} s")
-    print("server memory:", ", ".join(f"{at:.0f} s {size:.0f} MB" for at, size in memory))
-    print(f"growth over the second half: {memory[-1][1] - memory[len(memory) // 2][1]:+.0f} MB")
+        rows.append(["Answers a second", f"{len(waits) / memory[-1][0]:.1f}"])
+        rows.append(["Wait", f"median {cuts[9]:.2f} s, 95th percentile {cuts[18]:.2f} s"])
+    growth = memory[-1][1] - memory[len(memory) // 2][1]
+    rows.append(["Server memory", ", ".join(f"{at:.0f} s {size:.0f} MB" for at, size in memory)])
+    rows.append(["Growth over the second half", f"{growth:+.0f} MB"])
+    print_table(["Figure", "Value"], rows)
     return bool(waits) and not foreign and set(statuses) <= {"200", "503"}
 
 
@@ -99,7 +104,7 @@ def main() -> int:
         while not all(client.done() for client in clients):
             wait(clients, timeout=arguments.seconds / MEMORY_SAMPLES)
             memory.append((time.monotonic() - start, server.memory_info().rss / 1e6))
-    print(f"{arguments.clients} clients for {arguments.seconds:g} s, model {arguments.model}")
+    print(f"{arguments.clients} clients for {arguments.seconds:g} s, model {arguments.model}.\n")
     return 0 if report([each for client in clients for each in client.result()], memory) else 1
 
 

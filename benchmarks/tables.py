@@ -11,10 +11,13 @@ from pathlib import Path
 _THREAD_LIMITS = ("OMP_NUM_THREADS", "TF_NUM_INTRAOP_THREADS", "TF_NUM_INTEROP_THREADS")
 
 
+def markdown(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    lines = (f"| {' | '.join(cells)} |\n" for cells in (header, ["---"] * len(header), *rows))
+    return "".join(lines) + "\n"
+
+
 def print_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
-    for cells in (header, ["---"] * len(header), *rows):
-        print(f"| {' | '.join(cells)} |")
-    print(flush=True)
+    print(markdown(header, rows), end="", flush=True)
 
 
 def figure(value: float) -> str:

@@ -1,0 +1,177 @@
+"""What each table of docs/results.md measures."""
+
+import subprocess
+import sys
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from local_server import ROOT
+from tables import markdown
+from trials import trained
+
+from titlesmith import Options, evaluate
+from titlesmith.evaluation.figures.latent_map import draw_latent_map
+from titlesmith.evaluation.results import Evaluation, Group
+from titlesmith.evaluation.table import Table, cell, group_heading
+from titlesmith.training.stages import read_stages
+
+PLAIN_SEARCH = Options(rerank=False, rules=False)
+ABLATIONS = {
+    "dahg": "DAHG",
+    "dahg-d": "DAHG-D",
+    "dahg-c": "DAHG-C",
+    "dahg-s": "DAHG-S",
+    "pointer-generator": "Pointer-generator",
+    "dahg-paper": "DAHG, `paper`",
+}
+_OVERLAP = ["System", "ROUGE-1", "ROUGE-2", "ROUGE-L", "BLEU", "BLEU-1/2/3/4"]
+_OVERLAP += ["Catchiness", "Distinct"]
+_PROMPTED_RECORDS = 100
+
+
+@dataclass(frozen=True)
+class Setting:
+    data: Path
+    runs: Path
+    peer_python: str
+
+    def trial(self, name: str) -> str:
+        return trained(name, self.data, self.runs)
+
+    def script(self, name: str, *arguments: str | Path) -> str:
+        command = [sys.executable, ROOT / "benchmarks" / name, *arguments]
+        return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
+
+
+def _overlap_rows(group: Group, names: Mapping[str, str]) -> list[list[str]]:
+    """A row for each system in `names`, under the name given there."""
+    rows = []
+    for system, name in names.items():
+        r = group.result(system)
+        orders = "/".join(f"{order.value:.1f}" for order in (r.bleu1, r.bleu2, r.bleu3, r.bleu4))
+        overlap = map(format, (r.rouge1, r.rouge2, r.rougeL, r.bleu))
+        rows.append([name, *overlap, orders, f"{r.catchiness.value:.2f}", f"{r.distinct:.1f}%"])
+    return rows
+
+
+def _scored_on(evaluation: Evaluation) -> str:
+    return f"{len(evaluation.documents):,} records, fingerprint `{evaluation.fingerprint}`.\n\n"
+
+
+def _captioned(tables: Iterable[Table]) -> str:
+    return "".join(
+        f"*{table.caption[0].upper()}{table.caption[1:]}*\n\n{markdown(table.header, table.rows)}"
+        for table in tables
+        if table.rows
+    )
+
+
+def papers(setting: Setting) -> str:
+    evaluation = evaluate(setting.data / "papers", ["dahg", "tizen"], baselines=True)
+    (group,) = evaluation.groups
+    names = {result.system: result.system for result in group.results}
+    names |= {"dahg": "**DAHG**", "tizen": "**TiZen + rules**"}
+    return _scored_on(evaluation) + markdown(_OVERLAP, _overlap_rows(group, names))
+
+
+def tizen(setting: Setting) -> str:
+    data, printed = setting.data / "papers", setting.trial("tizen-paper")
+    bare = evaluate(data, ["tizen", printed], options=Options(rules=False))
+    ruled = evaluate(data, [printed])
+    rows = _overlap_rows(bare.groups[0], {"tizen": "TiZen", printed: "TiZen, `paper`"})
+    rows += _overlap_rows(ruled.groups[0], {printed: "TiZen, `paper` + rules"})
+    return markdown(_OVERLAP, rows)
+
+
+def news(language: str, by: str | None, setting: Setting) -> str:
+    plain = setting.trial(f"pointer-generator-{language}")
+    evaluation = evaluate(setting.data / f"news-{language}", ["dahg", plain], True, by=by)
+    names = {"dahg": "**DAHG**", plain: "Pointer-generator", "Lead": "Lead", "Proto": "Proto"}
+    return _scored_on(evaluation) + _captioned(
+        Table(group_heading(group), _OVERLAP, _overlap_rows(group, names))
+        for group in evaluation.groups
+    )
+
+
+def _style_cells(figures: Mapping[str, Any]) -> list[str]:
+    forms = ("question", "colon", "plain")
+    return [cell(figures["steering"].like[form].in_form, ".0f") for form in forms]
+
+
+def ablations(setting: Setting) -> str:
+    data = setting.data / "papers"
+    folders = {setting.trial(trial): name for trial, name in ABLATIONS.items()}
+    (group,) = evaluate(data, list(folders), limit=1000, options=PLAIN_SEARCH).groups
+    whole = next(iter(folders))
+    leads = {
+        pair.other: f"{pair.lead:+.1f}"
+        for pair in group.differences
+        if (pair.system, pair.metric) == (whole, "rougeL")
+    }
+    rows = []
+    for folder, name in folders.items():
+        stage, result = read_stages(Path(folder))[-1], group.result(folder)
+        steering = ["-"] * 3
+        if stage.recipe["style_guidance"]:
+            steered = evaluate(data, [folder], limit=100, figures="steering", options=PLAIN_SEARCH)
+            steering = _style_cells(steered.groups[0].figures[folder])
+        rouge = [f"{result.rouge1.value:.1f}", f"{result.rouge2.value:.1f}", f"{result.rougeL}"]
+        rows.append([name, f"{stage.examples:,}", *rouge, leads.get(folder, "-"), *steering])
+    header = ["Model", "Examples", "ROUGE-1", "ROUGE-2", "ROUGE-L", "DAHG's lead"]
+    return markdown([*header, "Question, %", "Two-part, %", "Plain, %"], rows)
+
+
+def figures(corpus: str, names: str, limit: int | None, setting: Setting) -> str:
+    model = f"dahg-{corpus}"
+    evaluation = evaluate(setting.data / corpus, [model], limit=limit, figures=names)
+    measured: Mapping[str, Any] = evaluation.groups[0].figures[model]
+    if "latents" in measured:
+        draw_latent_map(measured["latents"].sample, ROOT / "docs" / "latents.svg", seed=0)
+    tables = (table for figure in measured.values() for table in figure.tables())
+    return _scored_on(evaluation) + _captioned(tables)
+
+
+def prompted(setting: Setting) -> str:
+    data, titles = setting.data / "papers", str(setting.runs / "flan-t5-base.jsonl")
+    sample = ("--limit", str(_PROMPTED_RECORDS), "--out", titles)
+    if not Path(titles).exists():
+        setting.script("prompted.py", "--data", data, "--peer-python", setting.peer_python, *sample)
+    evaluation = evaluate(data, ["dahg"], predictions=titles, limit=_PROMPTED_RECORDS)
+    names = {"dahg": "**DAHG**", titles: "`google/flan-t5-base`"}
+    return _scored_on(evaluation) + markdown(_OVERLAP, _overlap_rows(evaluation.groups[0], names))
+
+
+def printed_by(script: str, corpus: str | None, arguments: str, setting: Setting) -> str:
+    given = [] if corpus is None else ["--data", str(setting.data / corpus)]
+    given += [setting.peer_python if part == "PEERS" else part for part in arguments.split()]
+    return setting.script(script, *given)
+
+
+TABLES: dict[str, Callable[[Setting], str]] = {
+    "papers": papers,
+    "tizen": tizen,
+    "news-en": partial(news, "en", "source=inshorts"),
+    "news-zh": partial(news, "zh", None),
+    "ablations": ablations,
+    "prompted": prompted,
+    "steering": partial(figures, "papers", "steering", 400),
+    "lists": partial(figures, "papers", "lists,guard", 600),
+    "latents": partial(figures, "papers", "latents", None),
+    "steering-en": partial(figures, "news-en", "steering", 200),
+    "steering-zh": partial(figures, "news-zh", "steering", 200),
+    "house-style": partial(
+        printed_by, "house_style.py", "news-en", "--source inshorts --from dahg-papers"
+    ),
+    "training": partial(
+        printed_by, "training.py", "papers", "--peer-python PEERS --steps 8 --bfloat16-rows 8"
+    ),
+    "inference": partial(
+        printed_by, "inference.py", "papers", "--peer-python PEERS --peer-abstracts 48 --singles 5"
+    ),
+    "scale": partial(printed_by, "scale.py", "papers", "--parts cached"),
+    "growth": partial(printed_by, "scale.py", "papers", "--parts growth --set compile=false"),
+    "serving": partial(printed_by, "serving.py", None, ""),
+}
