@@ -52,7 +52,8 @@ def start_tensorflow() -> None:
 def keep_freed_memory() -> None:
     """Stop glibc from returning a step's buffers to the kernel, only to fault them in again.
 
-    Call it before TensorFlow starts its threads, which would each get a heap of their own.
+    Call it before any thread starts, tokenising's included. A thread gets a heap of its own, which
+    a later one inherits, and such a heap maps a large buffer afresh every time.
     """
     if sys.platform == "linux":
         with suppress(AttributeError, OSError):

@@ -32,6 +32,7 @@ Report = Callable[[str], None]
 
 
 def run(plan: Plan, report: Report) -> None:
+    keep_freed_memory()
     team = form_team(plan.strategy)
     with team.connected(), ExitStack() as held:
         if not team.is_chief:
@@ -168,7 +169,6 @@ class _Run:
             description = self._describe(prepared)
             batches, guides = self._batches(prepared, description)
 
-        keep_freed_memory()
         start_tensorflow()
         import keras
 
