@@ -87,9 +87,8 @@ def tizen(setting: Setting) -> str:
 
 
 def news(language: str, by: str | None, setting: Setting) -> str:
-    plain = setting.trial(f"pointer-generator-{language}")
-    evaluation = evaluate(setting.data / f"news-{language}", ["dahg", plain], True, by=by)
-    names = {"dahg": "**DAHG**", plain: "Pointer-generator", "Lead": "Lead", "Proto": "Proto"}
+    evaluation = evaluate(setting.data / f"news-{language}", ["dahg"], baselines=True, by=by)
+    names = {"dahg": "**DAHG**", "Lead": "Lead", "Proto": "Proto"}
     return _scored_on(evaluation) + _captioned(
         Table(group_heading(group), _OVERLAP, _overlap_rows(group, names))
         for group in evaluation.groups
