@@ -106,6 +106,12 @@ def form_of(title: str) -> Form:
     return form_of_keys(title_keys(clean(title)))
 
 
+def has_form(title: str, form: str) -> bool:
+    if form == "question":
+        return is_whole_question(title)
+    return bool(title) and form_of(title) == form
+
+
 def _opening(word: str) -> str:
     for name, members in (
         ("article", ARTICLES),

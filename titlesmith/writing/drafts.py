@@ -33,7 +33,7 @@ class Draft:
     likelihood: float | None = None
     """Known already if the style that scores is the one that wrote it."""
     pull: float = 0.0
-    """How much likelier it is in the style that was asked for than in the neutral one."""
+    """What its score gains for showing the style that was asked for."""
 
 
 def _attended(passage: Passage, attention: np.ndarray) -> tuple[tuple[int, int, float], ...]:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from titlecore.nn.beam_search import Constraint, Ids
 from titlecore.text.casing import write_title
-from titlecore.text.form import form_of, form_of_keys, lacks_verb
+from titlecore.text.form import FORMS, form_of, form_of_keys, lacks_verb
 from titlecore.text.language import has_han
 from titlecore.text.lexicon import ARTICLES, DANGLING, PREPOSITIONS, is_content, is_word, singular
 from titlecore.text.vocabulary import END
@@ -59,7 +59,7 @@ class TitleRules(Constraint):
         longest = max(settings.title_tokens, sum(map(len, passage.required)) + 4)
         super().__init__(1 if self.has_budget else settings.fewest_title_tokens, longest)
         # Nouns are copied with confidence and verbs are guessed, so a question's verb needs help.
-        self.asks = options.style == "question" or form_of(options.like or "") == "question"
+        self.asks = asked_form(options) == "question"
         self.is_tight = self.has_budget or bool(passage.required) or self.asks
         self._key: Callable[[int], str] = lru_cache(maxsize=None)(passage.key)
         self._required = {word for phrase in passage.required for word in phrase}
@@ -161,6 +161,12 @@ class TitleRules(Constraint):
             spellings.append("词语" if self.description.language == "zh" else _ROOM_FOR_A_WORD)
         title, _ = write_title(spellings, self.description.language, self.description.title_case)
         return fits_budget(title, self.options, sum(map(is_word, spellings)))
+
+
+def asked_form(options: Options) -> str | None:
+    if options.like is not None:
+        return form_of(options.like)
+    return options.style if options.style in FORMS else None
 
 
 def fits_budget(title: str, options: Options, tokens: int = 0) -> bool:

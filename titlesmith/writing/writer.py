@@ -13,6 +13,7 @@ from titlecore.nn.beam_search import Ids, beam_search
 from titlecore.nn.decoding import Memory
 from titlecore.nn.inference import Inference, pad_rows, select
 from titlecore.nn.network import TitleNetwork
+from titlecore.text.form import has_form
 from titlecore.text.vocabulary import END, Vocabulary
 from titlesmith.attraction import Scorer, scorer_for
 from titlesmith.model_folder import Description, Latents
@@ -28,12 +29,13 @@ from titlesmith.writing.drafts import (
 )
 from titlesmith.writing.guidance import Guidance, Guide
 from titlesmith.writing.passage import Passage
-from titlesmith.writing.title_rules import TitleRules, opens_phrase
+from titlesmith.writing.title_rules import TitleRules, asked_form, opens_phrase
 
 _BATCH = 32
 _LONE_BEAM = 3
 """With a single style there is one beam, so many times as wide."""
 _MOST_ROUNDS = 5
+_OUT_OF_FORM = 1.0
 
 
 @dataclass
@@ -162,6 +164,8 @@ class Writer:
         )
         if guidance.neutral is not None and options.rerank:
             drafts = self._pulled(drafts, memory, np.broadcast_to(guidance.neutral, style.shape))
+        if (form := asked_form(options)) and options.rerank:
+            drafts = [[_held_to(form, draft) for draft in each] for each in drafts]
         weights = self.description.ranking if options.rerank else None
         for job, scored in zip(jobs, drafts, strict=True):
             candidates = ranking.candidates_of(scored, job.passage.text, self.scorer, weights)
@@ -217,6 +221,10 @@ class Writer:
         return Suggestion(
             job.document.id, None, candidates, warnings, error, comparison, job.passage.read
         )
+
+
+def _held_to(form: str, draft: Draft) -> Draft:
+    return draft if has_form(draft.title, form) else replace(draft, pull=draft.pull - _OUT_OF_FORM)
 
 
 def _own_draft(job: _Job, options: Options) -> list[Draft]:

@@ -8,7 +8,7 @@ from itertools import islice
 
 from titlecore.corpus.document import Document
 from titlecore.errors import ConfigError
-from titlecore.text.form import FORMS, form_of, is_whole_question
+from titlecore.text.form import FORMS, form_of, has_form, is_whole_question
 from titlecore.text.language import has_han, language_of
 from titlecore.text.lexicon import is_content, stem
 from titlecore.text.normalize import clean
@@ -184,7 +184,7 @@ class SteeringCheck:
         unsteered = runs.titles(self._unsteered, places)
 
         def in_form(titles: list[str]) -> Estimate | None:
-            flags = [_has_form(title, asked) for title in titles]
+            flags = [has_form(title, asked) for title in titles]
             return runs.share(flags) if asked in FORMS else None
 
         marked = [title.endswith(("?", "？")) for title in titles]
@@ -232,9 +232,3 @@ class SteeringCheck:
             means = map(runs.mean, (catchy, plain, catchy - plain))
             results.append(Attraction(scorer.name, circular, len(places), *means))
         return tuple(results)
-
-
-def _has_form(title: str, form: str) -> bool:
-    if form == "question":
-        return is_whole_question(title)
-    return bool(title) and form_of(title) == form
