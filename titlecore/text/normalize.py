@@ -4,7 +4,8 @@ import html
 import re
 import unicodedata
 
-from titlecore.text.language import HAN
+from titlecore.text.credits import strip_credits
+from titlecore.text.language import HAN, has_han
 from titlecore.text.latex import strip_latex
 
 _INVISIBLE = re.compile(
@@ -23,8 +24,7 @@ _CITATION = re.compile(
 _PAGE_FURNITURE = re.compile(
     r"^(?:AD|ADVERTISEMENT|Advertisement|CLOSE|Story highlights|ANALYSIS/OPINION:|Read More"
     r"|Story Continued Below|Interested in .{1,200}Add Interest"
-    r"|(?:Image copyright|Media playback is) .{0,250}"
-    r"|.{0,6}(?:编辑|作者|来源|记者)[:丨|].{0,30})$",
+    r"|(?:Image copyright|Media playback is) .{0,250})$",
     re.MULTILINE,
 )
 _DATELINE = re.compile(
@@ -59,6 +59,8 @@ def clean(text: str) -> str:
     if "\n" in text:
         text = _PAGE_FURNITURE.sub("", text)
     text = _DATELINE.sub("", text)
+    if has_han(text):
+        text = strip_credits(text)
     if "\n" in text:
         text = _WRAP_IN_CHINESE.sub("", text).replace("\n", " ")
     text = strip_latex(_TAG.sub("", text))
