@@ -43,6 +43,10 @@ def _capital(word: str) -> str:
 
 
 def _title_word(word: str, opens: bool) -> str:
+    if "/" in word:
+        # Short sides are units or function words: km/h, and/or.
+        sides = word.split("/")
+        return "/".join(_title_word(side, opens) if len(side) > 3 else side for side in sides)
     parts = word.split("-")
     cased = []
     for place, part in enumerate(parts):
