@@ -77,6 +77,7 @@ def test_chinese_gets_its_own_punctuation_and_no_spaces():
         ("the state-of-the-art: a k-means view", "The State-of-the-Art: A k-Means View"),
         ("α-stable noise in f(R) gravity", "α-Stable Noise in f(R) Gravity"),
         ("LLM-based agents With in-context memory", "LLM-Based Agents with In-Context Memory"),
+        ("time- and space-efficient search", "Time- and Space-Efficient Search"),
         ("land-use/land-cover maps", "Land-Use/Land-Cover Maps"),
         ("input/output at 90 km/h and/or more", "Input/Output at 90 km/h and/or More"),
     ],

@@ -87,6 +87,7 @@ def write_title(
             spaced, shown = latin, _FULL_WIDTH.get(word, word)
         else:
             spaced = word.lower() not in _NO_SPACE_BEFORE and before not in _NO_SPACE_AFTER
+            spaced = spaced or (before == "-" and word.lower() in ("and", "or"))  # pre- and
             shown = _STRAIGHT.get(word, word)
         title += " " if spaced and title else ""
         spans.append((len(title), len(title) + len(shown)))
