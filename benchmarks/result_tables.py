@@ -1,7 +1,9 @@
 """What each table of docs/results.md measures."""
 
+import csv
 import subprocess
 import sys
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import partial
@@ -14,6 +16,7 @@ from trials import trained
 
 from titlesmith import Options, evaluate
 from titlesmith.evaluation.figures.latent_map import draw_latent_map
+from titlesmith.evaluation.resampling import mean_of
 from titlesmith.evaluation.results import Evaluation, Group
 from titlesmith.evaluation.table import Table, cell, group_heading
 from titlesmith.training.stages import read_stages
@@ -143,6 +146,20 @@ def prompted(setting: Setting) -> str:
     return _scored_on(evaluation) + markdown(_OVERLAP, _overlap_rows(evaluation.groups[0], names))
 
 
+def verdicts(setting: Setting) -> str:
+    """Counts the saved verdicts, which must be made again for a new model."""
+    by_model = defaultdict(list)
+    with (ROOT / "benchmarks" / "verdicts.csv").open(encoding="utf-8", newline="") as file:
+        for row in csv.DictReader(file):
+            by_model[row["model"]].append(row["verdict"])
+    rows = []
+    for model, given in by_model.items():
+        sound = mean_of([100.0 * (verdict == "sound") for verdict in given])
+        faults = (str(given.count(fault)) for fault in ("ungrammatical", "untrue"))
+        rows.append([f"`{model}`", str(len(given)), f"{sound:.0f}", *faults])
+    return markdown(["Model", "Titles", "Sound, %", "Ungrammatical", "Untrue"], rows)
+
+
 def printed_by(script: str, corpus: str | None, arguments: str, setting: Setting) -> str:
     given = [] if corpus is None else ["--data", str(setting.data / corpus)]
     given += [setting.peer_python if part == "PEERS" else part for part in arguments.split()]
@@ -156,11 +173,12 @@ TABLES: dict[str, Callable[[Setting], str]] = {
     "news-zh": partial(news, "zh", None),
     "ablations": ablations,
     "prompted": prompted,
-    "steering": partial(figures, "papers", "steering", 400),
+    "verdicts": verdicts,
+    "steering": partial(figures, "papers", "steering", 300),
     "lists": partial(figures, "papers", "lists,guard", 600),
     "latents": partial(figures, "papers", "latents", None),
-    "steering-en": partial(figures, "news-en", "steering", 200),
-    "steering-zh": partial(figures, "news-zh", "steering", 200),
+    "steering-en": partial(figures, "news-en", "steering", 150),
+    "steering-zh": partial(figures, "news-zh", "steering", 150),
     "house-style": partial(
         printed_by, "house_style.py", "news-en", "--source inshorts --from dahg-papers"
     ),

@@ -7,9 +7,9 @@ from pathlib import Path
 from local_server import ROOT
 
 _SMALL = ("--set", "most_records=25000", "--set", "validations=1")
-_SAME_EXAMPLES = (*_SMALL, "--steps", "250", "--set", "warm_up=0.1")
+_SAME_EXAMPLES = (*_SMALL, "--steps", "200", "--set", "warm_up=0.1")
 # The printed networks are several times slower, so they get the same time and fewer examples.
-_SAME_TIME = (*_SMALL, "--minutes", "8")
+_SAME_TIME = (*_SMALL, "--minutes", "6")
 
 TRIALS = {
     "dahg": ("dahg", "default", _SAME_EXAMPLES),
