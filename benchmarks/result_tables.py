@@ -10,15 +10,19 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from harness import documents
 from local_server import ROOT
 from tables import markdown
 from trials import trained
 
-from titlesmith import Options, evaluate
+from titlecore.text.language import require_readable
+from titlecore.text.normalize import clean
+from titlesmith import InputError, Options, evaluate
 from titlesmith.evaluation.figures.latent_map import draw_latent_map
 from titlesmith.evaluation.resampling import mean_of
 from titlesmith.evaluation.results import Evaluation, Group
 from titlesmith.evaluation.table import Table, cell, group_heading
+from titlesmith.kind import kind_of
 from titlesmith.training.stages import read_stages
 
 PLAIN_SEARCH = Options(rerank=False, rules=False)
@@ -33,6 +37,7 @@ ABLATIONS = {
 _OVERLAP = ["System", "ROUGE-1", "ROUGE-2", "ROUGE-L", "BLEU", "BLEU-1/2/3/4"]
 _OVERLAP += ["Catchiness", "Distinct"]
 _PROMPTED_RECORDS = 100
+_ROUTES = {"papers": ("en", "paper"), "news-en": ("en", "news"), "news-zh": ("zh", "news")}
 
 
 @dataclass(frozen=True)
@@ -146,6 +151,23 @@ def prompted(setting: Setting) -> str:
     return _scored_on(evaluation) + markdown(_OVERLAP, _overlap_rows(evaluation.groups[0], names))
 
 
+def routing(setting: Setting) -> str:
+    rows = []
+    for corpus, wanted in _ROUTES.items():
+        texts = [clean(record.text) for record in documents(str(setting.data / corpus), "test")]
+        right = sum(_route(text) == wanted for text in texts)
+        rows.append([f"`{corpus}`", f"{len(texts):,}", f"{right:,}", f"{right / len(texts):.1%}"])
+    return markdown(["Corpus", "Records", "Sent to its own model", "Share"], rows)
+
+
+def _route(text: str) -> tuple[str, str] | None:
+    try:
+        language = require_readable(text)
+    except InputError:
+        return None
+    return language, "news" if language == "zh" else kind_of(text)
+
+
 def verdicts(setting: Setting) -> str:
     """Counts the saved verdicts, which must be made again for a new model."""
     by_model = defaultdict(list)
@@ -174,6 +196,7 @@ TABLES: dict[str, Callable[[Setting], str]] = {
     "ablations": ablations,
     "prompted": prompted,
     "verdicts": verdicts,
+    "routing": routing,
     "steering": partial(figures, "papers", "steering", 300),
     "lists": partial(figures, "papers", "lists,guard", 600),
     "latents": partial(figures, "papers", "latents", None),
