@@ -12,7 +12,7 @@ from titlesmith.writing import ranking
 from titlesmith.writing.passage import Passage
 from titlesmith.writing.title_rules import TitleRules
 
-WORDS = "a an the for of ( ) : ? , graph graphs model executable LLM BERT 7 pruning".split()  # noqa: SIM905
+WORDS = "a an the for of ( ) : ? , graph graphs model executable LLM BERT 7 pruning opinion".split()  # noqa: SIM905
 VOCABULARY = Vocabulary(
     (*MARKERS, *WORDS), len(MARKERS) + len(WORDS), frozenset({"llm", "bert", "7"})
 )
@@ -20,10 +20,11 @@ DESCRIPTION = Description("dahg", Settings(), "en", "paper", True)
 TEXT = "Pruning helps. SiftNet prunes mRNA graphs for LLMs, and US users thank us."
 
 
-def can_write(title, text=TEXT, **asked):
+def can_write(title, text=TEXT, kind="paper", **asked):
     options = Options(**asked)
     passage = Passage(text, DESCRIPTION.settings, VOCABULARY, options.must_include)
-    rules, ids = TitleRules(passage, DESCRIPTION, options), (*passage.ids_of(title), END)
+    rules = TitleRules(passage, replace(DESCRIPTION, kind=kind), options)
+    ids = (*passage.ids_of(title), END)
     return all(w not in rules.banned and rules.allows(ids[:n], w) for n, w in enumerate(ids))
 
 
@@ -63,6 +64,26 @@ def test_two_forms_of_a_word_do_not_stand_side_by_side():
     text = "Personalized graphs need personalization."
     assert can_write("Personalization of personalized graphs", text)
     assert not can_write("Personalized personalization of graphs", text)
+
+
+def test_news_is_called_opinion_only_if_it_says_so():
+    title = "Opinion: pruning the graphs"
+    assert not can_write(title, kind="news")
+    assert can_write(title, f"Opinion. {TEXT}", kind="news")
+    assert can_write("Pruning the opinion graphs")
+
+
+@pytest.mark.parametrize(
+    ("text", "spelled"),
+    [
+        ("We saw the film 'Model Trains' twice.", "Model"),
+        ('She said, "Model Trains sells well."', "model"),
+        ("She said 'Model trains sell well.'", "model"),
+    ],
+)
+def test_a_quoted_name_keeps_its_first_capital(text, spelled):
+    passage = Passage(text, DESCRIPTION.settings, VOCABULARY)
+    assert passage.spelling(*passage.ids_of("model")) == spelled
 
 
 def test_the_guard_can_be_switched_off():

@@ -78,6 +78,14 @@ class Passage:
             is_mixed and text.isalpha() and self._is_common(token.key) and self.text.count(text) < 2
         )
 
+    def _opens_a_quoted_name(self, position: int) -> bool:
+        """As in: the film 'Night Train'."""
+        around = self.source.tokens[max(position - 2, 0) : position + 2]
+        if len(around) < 4:
+            return False
+        before, quote, _, after = around
+        return is_word(before.key) and quote.key in ("“", "‘") and after.text[0].isupper()
+
     def _spelling_at(self, position: int) -> str:
         """A capital that only opens a sentence is not part of a word's spelling."""
         token = self.source.tokens[position]
@@ -85,6 +93,8 @@ class Passage:
         if self._spells_out_an_acronym(token):
             return token.key
         if not opens_sentence(self.source.tokens, position) or head[1:] != head[1:].lower():
+            return token.text
+        if self._opens_a_quoted_name(position):
             return token.text
         elsewhere = Counter(
             other.text

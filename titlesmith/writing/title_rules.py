@@ -26,6 +26,8 @@ _TAKES_AN = re.compile(r"(?!eu|one\b|once)[aeio]|un(?!i)|u[lmpr][^aeiou]|hour|ho
 _TAKES_A = re.compile(r"[bcdgjkpqtvwyz]|[flmnrs][a-z]*[aeiou][a-z]{2}|uni[fqtv]|use")
 _PLURAL = re.compile(r"[a-z]{2}(?<!ic|ia|en)(?<![siua])s$(?<!series)(?<!species)(?<!bayes)")
 _VERB_LIKE = re.compile(r"s$|^(?:that|which|are|can|few)$")
+# Publishers' labels, which say what kind of piece it is.
+_LABELS = ("opinion", "analysis", "editorial", "exclusive", "breaking", "video")
 _ROOM_FOR_A_WORD = "words"
 _SHARED_ROOT = 7
 
@@ -67,7 +69,9 @@ class TitleRules(Constraint):
         size = vocabulary.output_size
         self._usable = size + len(passage.source.tokens)
         if options.guard:
-            unsupported = (key for key in vocabulary.names if not passage.mentions(key))
+            labels = _LABELS if description.kind == "news" else ()
+            claims = [*vocabulary.names, *(k for k in labels if vocabulary.ids.get(k, size) < size)]
+            unsupported = (key for key in claims if not passage.mentions(key))
             self.banned += [vocabulary.ids[key] for key in unsupported]
         self.banned = [word for word in self.banned if word not in self._required]
         self._avoided = set(avoided) - self._required
