@@ -87,11 +87,12 @@ def papers(setting: Setting) -> str:
 
 def tizen(setting: Setting) -> str:
     data, printed = setting.data / "papers", setting.trial("tizen-paper")
-    bare = evaluate(data, ["tizen", printed], options=Options(rules=False))
-    ruled = evaluate(data, [printed])
-    rows = _overlap_rows(bare.groups[0], {"tizen": "TiZen", printed: "TiZen, `paper`"})
-    rows += _overlap_rows(ruled.groups[0], {printed: "TiZen, `paper` + rules"})
-    return markdown(_OVERLAP, rows)
+    rows = []
+    for rules, suffix in ((False, ""), (True, " + rules")):
+        scored = evaluate(data, ["tizen", printed], limit=300, options=Options(rules=rules))
+        names = {"tizen": f"TiZen{suffix}", printed: f"TiZen, `paper`{suffix}"}
+        rows += _overlap_rows(scored.groups[0], names)
+    return _scored_on(scored) + markdown(_OVERLAP, rows)
 
 
 def news(language: str, by: str | None, setting: Setting) -> str:
@@ -111,7 +112,7 @@ def _style_cells(figures: Mapping[str, Any]) -> list[str]:
 def ablations(setting: Setting) -> str:
     data = setting.data / "papers"
     folders = {setting.trial(trial): name for trial, name in ABLATIONS.items()}
-    (group,) = evaluate(data, list(folders), limit=1000, options=PLAIN_SEARCH).groups
+    (group,) = evaluate(data, list(folders), limit=500, options=PLAIN_SEARCH).groups
     whole = next(iter(folders))
     leads = {
         pair.other: f"{pair.lead:+.1f}"
@@ -123,7 +124,7 @@ def ablations(setting: Setting) -> str:
         stage, result = read_stages(Path(folder))[-1], group.result(folder)
         steering = ["-"] * 3
         if stage.recipe["style_guidance"]:
-            steered = evaluate(data, [folder], limit=100, figures="steering", options=PLAIN_SEARCH)
+            steered = evaluate(data, [folder], limit=60, figures="steering", options=PLAIN_SEARCH)
             steering = _style_cells(steered.groups[0].figures[folder])
         rouge = [f"{result.rouge1.value:.1f}", f"{result.rouge2.value:.1f}", f"{result.rougeL}"]
         rows.append([name, f"{stage.examples:,}", *rouge, leads.get(folder, "-"), *steering])
@@ -197,11 +198,11 @@ TABLES: dict[str, Callable[[Setting], str]] = {
     "prompted": prompted,
     "verdicts": verdicts,
     "routing": routing,
-    "steering": partial(figures, "papers", "steering", 300),
-    "lists": partial(figures, "papers", "lists,guard", 600),
+    "steering": partial(figures, "papers", "steering", 200),
+    "lists": partial(figures, "papers", "lists,guard", 400),
     "latents": partial(figures, "papers", "latents", None),
-    "steering-en": partial(figures, "news-en", "steering", 150),
-    "steering-zh": partial(figures, "news-zh", "steering", 150),
+    "steering-en": partial(figures, "news-en", "steering", 120),
+    "steering-zh": partial(figures, "news-zh", "steering", 120),
     "house-style": partial(
         printed_by, "house_style.py", "news-en", "--source inshorts --from dahg-papers"
     ),
