@@ -19,6 +19,8 @@ from tizen.catchiness import catchy_titles
 # A plain mean would pick fragments such as "Police said."
 _SHORTEST = 5
 
+_MOST_STRAYS = 0.03
+
 
 def frequency_scores(sentences: Sequence[str]) -> list[float]:
     """For each sentence, the mean count in the document of its content words (after Luhn 1958)."""
@@ -56,7 +58,9 @@ def prototype_titles(ids: Sequence[str | None], training: Iterable[Document]) ->
             found.setdefault(document.id, document.title)
             if len(found) == len(wanted):
                 break
-    if missing := wanted - found.keys():
+    missing = wanted - found.keys()
+    # A few records of a corpus go to another kind's model, and retrieve from its corpus.
+    if len(missing) > _MOST_STRAYS * len(wanted):
         raise InputError(
             f"{len(missing):,} of the {len(wanted):,} retrieved records, such as {min(missing)!r}, "
             "are not in this corpus's training split"
