@@ -37,6 +37,8 @@ ABLATIONS = {
 _OVERLAP = ["System", "ROUGE-1", "ROUGE-2", "ROUGE-L", "BLEU", "BLEU-1/2/3/4"]
 _OVERLAP += ["Catchiness", "Distinct"]
 _PROMPTED_RECORDS = 100
+_TRAINING = "--peer-python PEERS --steps 6 --bfloat16-rows 4 --set most_records=25000"
+_INFERENCE = "--peer-python PEERS --abstracts 256 --peer-abstracts 32 --singles 3 --cold-runs 1"
 _ROUTES = {"papers": ("en", "paper"), "news-en": ("en", "news"), "news-zh": ("zh", "news")}
 
 
@@ -206,12 +208,8 @@ TABLES: dict[str, Callable[[Setting], str]] = {
     "house-style": partial(
         printed_by, "house_style.py", "news-en", "--source inshorts --from dahg-papers"
     ),
-    "training": partial(
-        printed_by, "training.py", "papers", "--peer-python PEERS --steps 8 --bfloat16-rows 8"
-    ),
-    "inference": partial(
-        printed_by, "inference.py", "papers", "--peer-python PEERS --peer-abstracts 48 --singles 5"
-    ),
+    "training": partial(printed_by, "training.py", "papers", _TRAINING),
+    "inference": partial(printed_by, "inference.py", "papers", _INFERENCE),
     "scale": partial(printed_by, "scale.py", "papers", "--parts cached"),
     "growth": partial(printed_by, "scale.py", "papers", "--parts growth --set compile=false"),
     "serving": partial(printed_by, "serving.py", None, ""),
